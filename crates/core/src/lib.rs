@@ -1,0 +1,29 @@
+#![doc = include_str!("../README.md")]
+
+mod box3;
+mod class;
+mod cloud;
+mod detection;
+mod image_box;
+mod points;
+mod setting;
+mod stage;
+mod time;
+mod track;
+mod vision;
+
+pub use box3::Box3;
+pub use class::{Class, ClassEvidence, ClassScores};
+pub use cloud::{Frame, MAX_POINTS, Origin, PointCloud, Scan, UnknownSensorPosition};
+pub use detection::{Cluster, Detection};
+pub use image_box::ImageBox;
+pub use nalgebra;
+pub use points::{AsPoints, Point, is_finite};
+pub use setting::{SettingError, check_range};
+pub use stage::{Classifier, Clusterer, Filter, StageError, Tracker};
+pub use time::Timestamp;
+pub use track::{Prediction, Track, TrackId, TrackState};
+pub use vision::*;
+
+/// A rigid transform from a sensor's axes to the world's.
+pub type Pose = nalgebra::Isometry3<f64>;

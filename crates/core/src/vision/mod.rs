@@ -1,0 +1,1 @@
+//! Images, masks, cameras and planes.
