@@ -1,4 +1,4 @@
-use nalgebra::{Matrix3, Matrix3x4};
+use nalgebra::{Matrix3, Matrix3x4, Rotation3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use crate::{Camera, ImageSize};
@@ -29,10 +29,37 @@ impl StereoCalibration {
     /// Two like cameras with the principal point in the middle and a focal length in pixels.
     /// The left one is at the origin, the other `baseline` metres to its right.
     pub fn ideal(size: ImageSize, focal_length: f64, baseline: f64) -> Self {
-        let [cx, cy] = [size.width, size.height].map(|length| (length as f64 - 1.0) / 2.0);
-        let f = focal_length;
+        let middle = [size.width, size.height].map(|length| (length as f64 - 1.0) / 2.0);
+        Self { size: Some(size), ..Self::side_by_side(focal_length, middle, baseline) }
+    }
+
+    /// The rectification of two lenses whose axes are related by `right = rotation * left +
+    /// translation`, as OpenCV's `stereoCalibrate` has it. Each camera is turned half the way
+    /// (Bouguet's method), which replaces the lenses' own `rectification`. `None` without a baseline.
+    pub fn from_extrinsics(
+        mut lenses: [Lens; 2],
+        rotation: &Rotation3<f64>,
+        translation: Vector3<f64>,
+    ) -> Option<Self> {
+        let half = UnitQuaternion::from_rotation_matrix(rotation).powf(0.5);
+        let right_center = -(half.inverse() * translation);
+        let baseline = right_center.try_normalize(0.0)?.x.signum() * translation.norm();
+        let level = UnitQuaternion::rotation_between(&right_center, &(Vector3::x() * baseline))?;
+        for (lens, turn) in lenses.iter_mut().zip([half, half.inverse()]) {
+            lens.rectification = (level * turn).to_rotation_matrix().into_inner();
+        }
+        // The principal point is put where it keeps the views, on average, where they were.
+        let mean = (lenses[0].intrinsics + lenses[1].intrinsics) / 2.0;
+        let axis = (lenses[0].rectification + lenses[1].rectification) * Vector3::z();
+        let f = mean.m22;
+        let (cx, cy) = (mean.m13 - f * axis.x / axis.z, mean.m23 - f * axis.y / axis.z);
+        let pair = Self::side_by_side(f, [cx, cy], baseline);
+        Some(Self { size: lenses[0].size, lenses: Some(lenses), ..pair })
+    }
+
+    fn side_by_side(f: f64, [cx, cy]: [f64; 2], baseline: f64) -> Self {
         let at = |x: f64| Matrix3x4::new(f, 0.0, cx, -f * x, 0.0, f, cy, 0.0, 0.0, 0.0, 1.0, 0.0);
-        Self { size: Some(size), ..Self::new(at(0.0), at(baseline)) }
+        Self::new(at(0.0), at(baseline))
     }
 
     /// The rectified left camera.
