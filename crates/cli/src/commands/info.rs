@@ -1,0 +1,139 @@
+//! `perception info`: what an input holds.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use perception::io::{Coordinates, OpenOptions, Recording, Unit, check_metres};
+use perception::nalgebra::Vector3;
+use perception::{Origin, PointCloud, StageTimes, is_finite};
+use serde_json::json;
+
+use crate::context::Context;
+use crate::report::Report;
+
+/// Decoding keeps up with any pipeline on this many threads, and each one holds frames in memory.
+const MAX_READERS: usize = 8;
+
+/// How to read an input, for every command that takes clouds.
+#[derive(clap::Args)]
+pub struct Input {
+    /// Frames a second, for frames that carry no time
+    #[arg(long, value_name = "HZ", default_value_t = OpenOptions::default().rate)]
+    pub rate: f64,
+    /// The unit of length in the files: m, cm, mm or ft
+    #[arg(long, default_value = "m")]
+    unit: Unit,
+    /// Where the sensor stood, in the files' coordinates; needed for clouds in map coordinates
+    #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
+    sensor_position: Option<[f64; 3]>,
+}
+
+fn position(text: &str) -> Result<[f64; 3]> {
+    let numbers: Vec<f64> = text.split(',').map(|n| n.trim().parse()).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|_| anyhow::anyhow!("expected three numbers"))
+}
+
+impl Input {
+    /// The options that the flags give, reading ahead on as many threads as the command computes on.
+    pub fn options(&self) -> OpenOptions {
+        OpenOptions {
+            rate: self.rate,
+            coordinates: Coordinates { unit: self.unit, sensor_position: self.sensor_position },
+            read_ahead: rayon::current_num_threads().min(MAX_READERS),
+            ..OpenOptions::default()
+        }
+    }
+
+    /// Opens `path` for tracking, which needs metres.
+    pub fn open(&self, path: &Path) -> Result<Recording> {
+        Ok(OpenOptions { require_metres: true, ..self.options() }.open(path)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A cloud file, or a folder of frames
+    input: PathBuf,
+    /// Count the points of every frame, not only the first
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    reading: Input,
+}
+
+#[derive(Default)]
+struct Totals {
+    points: usize,
+    finite_points: usize,
+    sum: Vector3<f64>,
+}
+
+impl Totals {
+    fn add(&mut self, cloud: &PointCloud) {
+        let finite = cloud.points.iter().filter(|point| is_finite(**point));
+        let (count, sum) = finite.fold((0, Vector3::<f64>::zeros()), |(count, sum), point| {
+            (count + 1, sum + Vector3::from(*point).cast())
+        });
+        self.points += cloud.points.len();
+        self.finite_points += count;
+        self.sum += sum + cloud.origin.position() * count as f64;
+    }
+
+    fn mean(&self) -> Option<Vector3<f64>> {
+        (self.finite_points > 0).then(|| self.sum / self.finite_points as f64)
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Report> {
+    let mut options = args.reading.options();
+    if !args.all {
+        options.read_ahead = 0;
+    }
+    let mut recording = options.open(&args.input)?;
+    let known_count = recording.frame_count();
+    let wanted = if args.all || known_count.is_none() { usize::MAX } else { 1 };
+    let progress = context.progress(known_count, "frames");
+    let (mut totals, mut times) = (Totals::default(), StageTimes::default());
+    let (mut frames_read, mut first) = (0, None);
+    for frame in progress.wrap_iter(recording.by_ref().take(wanted)) {
+        let cloud = frame?.cloud;
+        if args.all || first.is_none() {
+            times.time("total", || totals.add(&cloud));
+        }
+        first.get_or_insert(cloud);
+        frames_read += 1;
+    }
+
+    let first = first.unwrap_or_default();
+    let frames = known_count.unwrap_or(frames_read);
+    let Totals { points, finite_points, .. } = totals;
+    let mean = totals.mean().map(|mean| mean / options.coordinates.unit.metres());
+    let coordinates = if matches!(first.origin, Origin::Map(_)) { "map" } else { "sensor" };
+    let skipped = recording.skipped().files;
+    let warning = check_metres(&first).err().map(|cause| cause.to_string());
+
+    let timing = match recording.has_times() {
+        true => "with their own times".to_owned(),
+        false => format!("without times; taken as {} Hz", options.rate),
+    };
+    let scope = if args.all { "all frames" } else { "the first frame" };
+    let mut lines = vec![
+        format!("frames       {frames} ({timing})"),
+        format!("points       {points} in {scope}, {finite_points} finite"),
+        format!("coordinates  {coordinates}"),
+    ];
+    lines.extend(mean.map(|m| format!("mean         {:.3}, {:.3}, {:.3}", m.x, m.y, m.z)));
+    lines.extend((skipped > 0).then(|| format!("other files  {skipped}, skipped")));
+    lines.extend(warning.iter().map(|warning| format!("warning      {warning}")));
+    let json = json!({
+        "frames": frames,
+        "points": points,
+        "finite_points": finite_points,
+        "mean": mean.map(<[f64; 3]>::from),
+        "coordinates": coordinates,
+        "has_times": recording.has_times(),
+        "skipped_files": skipped,
+        "warning": warning,
+    });
+    Ok(Report::new(lines.join("\n"), json).with_times(&times))
+}

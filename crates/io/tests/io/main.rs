@@ -1,0 +1,9 @@
+//! Tests of the public interface.
+
+mod clouds;
+mod damage;
+mod real_files;
+mod recordings;
+mod rows;
+mod scratch;
+mod tables;
