@@ -4,8 +4,20 @@ use nalgebra::Vector3;
 
 use crate::{AsPoints, Point, Timestamp};
 
-/// The most points that one frame may hold: sixty times a 128-beam sensor's dual-return sweep.
+/// The most points that one frame may hold: 64 times a 128-beam sensor's dual-return sweep.
 pub const MAX_POINTS: usize = 1 << 25;
+
+/// A frame held more than [`MAX_POINTS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the frame has {0} points, but the limit is {MAX_POINTS}")]
+pub struct TooManyPoints(pub usize);
+
+impl TooManyPoints {
+    /// Refuses more than [`MAX_POINTS`].
+    pub fn check(points: &[Point]) -> Result<(), Self> {
+        if points.len() > MAX_POINTS { Err(Self(points.len())) } else { Ok(()) }
+    }
+}
 
 /// The place, in the source's own coordinates, that a cloud's points are measured from.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ mod vision;
 
 pub use box3::Box3;
 pub use class::{Class, ClassEvidence, ClassScores};
-pub use cloud::{Frame, MAX_POINTS, Origin, PointCloud, Scan, UnknownSensorPosition};
+pub use cloud::{Frame, MAX_POINTS, Origin, PointCloud, Scan, TooManyPoints, UnknownSensorPosition};
 pub use detection::{Cluster, Detection};
 pub use image_box::ImageBox;
 pub use nalgebra;

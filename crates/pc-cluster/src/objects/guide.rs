@@ -1,0 +1,162 @@
+//! Predicted boxes, as used to split and join clusters.
+
+use perception_core::nalgebra::{Rotation2, Vector2};
+use perception_core::{Box3, Point, Prediction};
+
+/// A prediction older than this many seconds unseen no longer says which points are its object's.
+const LONGEST_HIDDEN: f64 = 1.0;
+/// A track younger than this has no velocity to speak of.
+const YOUNGEST: f64 = 0.15;
+/// Room around a predicted box in metres: the least, and the most that its uncertainty may add.
+const ROOM: [f64; 2] = [0.2, 0.6];
+/// Room above and below, where each new beam that meets the object finds more of it.
+const HEADROOM: f32 = 1.0;
+/// People do not keep this pace, in m/s, while close together.
+const DRIVING_SPEED: f64 = 2.5;
+/// Below this speed the direction of travel is mostly noise.
+const HEADING_SPEED: f64 = 0.8;
+/// A footprint longer or wider than this is more than a rider.
+const RIDER: [f64; 2] = [2.5, 1.2];
+/// A large car's length and width.
+const CAR: [f64; 2] = [5.2, 2.2];
+/// The longest and widest road vehicle.
+const BUS: [f64; 2] = [19.0, 3.0];
+/// Vehicles under way leave more than this many seconds between them.
+const HEADWAY: f64 = 0.35;
+/// The centres of two people are never closer than this.
+const SHOULDER: f64 = 0.35;
+
+#[derive(Clone, Debug)]
+pub(super) struct Guide {
+    pub shape: Box3,
+    pub velocity: Vector2<f64>,
+    pub confirmed: bool,
+    room: f32,
+    center: [f32; 3],
+    half: [f32; 3],
+    sin: f32,
+    cos: f32,
+}
+
+impl Guide {
+    fn new(shape: Box3, velocity: Vector2<f64>, confirmed: bool, room: f32) -> Self {
+        let (sin, cos) = (shape.yaw as f32).sin_cos();
+        let (center, half) = (shape.center.cast().into(), (shape.size / 2.0).cast().into());
+        Self { shape, velocity, confirmed, room, center, half, sin, cos }
+    }
+
+    /// The predictions worth following, with those that are parts of one object made into one.
+    pub fn from_predictions(predicted: &[Prediction]) -> Vec<Self> {
+        let mut usable: Vec<_> = (predicted.iter())
+            .filter(|object| object.shape.is_finite() && object.hidden_for <= LONGEST_HIDDEN)
+            .filter(|object| {
+                object.id.is_some() || object.age >= YOUNGEST && object.hidden_for == 0.0
+            })
+            .collect();
+        usable.sort_by(|a, b| b.shape.size.xy().sum().total_cmp(&a.shape.size.xy().sum()));
+        let mut guides: Vec<Self> = Vec::with_capacity(usable.len());
+        for object in usable {
+            let spread = object.position_covariance.diagonal().xy().max().sqrt();
+            let room = (ROOM[0] + spread.min(ROOM[1])) as f32;
+            let part = Self::new(object.shape, object.velocity.xy(), object.id.is_some(), room);
+            match guides.iter_mut().find_map(|whole| Some((whole.with_part(&part)?, whole))) {
+                Some((joined, whole)) => *whole = joined,
+                None => guides.push(part),
+            }
+        }
+        guides
+    }
+
+    pub fn is_vehicle(&self) -> bool {
+        let size = self.shape.size;
+        size.x > RIDER[0] && size.y > RIDER[1]
+            || self.is_driving() && (size.x > RIDER[0] || size.y > RIDER[1])
+    }
+
+    pub fn is_driving(&self) -> bool {
+        self.velocity.norm() > DRIVING_SPEED
+    }
+
+    /// The way the object probably faces.
+    pub fn heading(&self) -> f64 {
+        let is_turning_freely =
+            self.velocity.norm() > if self.is_vehicle() { DRIVING_SPEED } else { HEADING_SPEED };
+        if is_turning_freely { self.velocity.y.atan2(self.velocity.x) } else { self.shape.yaw }
+    }
+
+    /// Whether a ball could hold points of this object.
+    #[inline]
+    pub fn is_near(&self, center: [f32; 2], radius: f32) -> bool {
+        let [along, across] = self.beyond_sides([center[0], center[1], 0.0]);
+        along.max(across) <= radius + self.room
+    }
+
+    /// How badly `point` fits, or `None` if it is outside the room around the box.
+    #[inline]
+    pub fn claim(&self, point: Point) -> Option<f32> {
+        let [along, across] = self.beyond_sides(point);
+        let is_inside = along.max(across) <= self.room
+            && (point[2] - self.center[2]).abs() <= self.half[2] + HEADROOM;
+        is_inside.then(|| self.misfit(point))
+    }
+
+    /// The distance from the box's spine, less its half width. It is negative inside, so that two
+    /// boxes that overlap are parted halfway.
+    #[inline]
+    pub fn misfit(&self, point: Point) -> f32 {
+        let radius = self.half[0].min(self.half[1]);
+        let [along, across] = self.beyond_sides(point).map(|beyond| (beyond + radius).max(0.0));
+        let distance = (along * along + across * across).sqrt();
+        // People are parted by their centres alone: a box that had taken in part of its neighbour
+        // would otherwise go on to take the rest.
+        if self.half[0].max(self.half[1]) < RIDER[1] as f32 / 2.0 {
+            let (x, y) = (point[0] - self.center[0], point[1] - self.center[1]);
+            return (x * x + y * y).sqrt() - SHOULDER as f32;
+        }
+        distance - radius
+    }
+
+    #[inline]
+    fn beyond_sides(&self, point: Point) -> [f32; 2] {
+        let (x, y) = (point[0] - self.center[0], point[1] - self.center[1]);
+        [
+            (self.cos * x + self.sin * y).abs() - self.half[0],
+            (self.cos * y - self.sin * x).abs() - self.half[1],
+        ]
+    }
+
+    /// The guide for both, if the smaller `part` belongs to the same object.
+    fn with_part(&self, part: &Self) -> Option<Self> {
+        let offset = (part.shape.center - self.shape.center).xy();
+        if offset.norm() > self.shape.size.x + CAR[0] {
+            return None;
+        }
+        let corners = [self.shape, part.shape].into_iter().flat_map(|shape| shape.corners());
+        let union =
+            crate::box_fit::enclose(corners.map(|corner| corner.cast().into()), self.heading())?;
+        let local = (Rotation2::new(-self.shape.yaw) * offset).abs();
+        let speed = self.velocity.norm();
+        let keeps_pace = (part.velocity - self.velocity).norm() < 1.0 + 0.25 * speed;
+        let is_one = if self.is_vehicle() {
+            let is_within = local.x < self.shape.size.x / 2.0 && local.y < self.shape.size.y / 2.0;
+            let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+            let width = CAR[1].max(self.shape.size.y + 0.3).min(BUS[1]);
+            let fits = union.size.y <= width
+                && (union.size.x <= CAR[0] || union.size.x <= BUS[0] && gap < HEADWAY * speed);
+            is_within && (keeps_pace || !part.confirmed) || self.is_driving() && keeps_pace && fits
+        } else {
+            keeps_pace
+                && (offset.norm() < SHOULDER
+                    || self.is_driving() && union.size.x <= RIDER[0] && union.size.y <= RIDER[1])
+        };
+        let is_sure = part.confirmed || keeps_pace;
+        is_one.then(|| {
+            Self::new(
+                if is_sure { union } else { self.shape },
+                self.velocity,
+                self.confirmed || part.confirmed,
+                self.room,
+            )
+        })
+    }
+}

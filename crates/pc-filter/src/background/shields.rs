@@ -1,0 +1,79 @@
+//! The boxes inside which nothing is learned.
+
+use perception_core::nalgebra::Vector3;
+use perception_core::{Point, Prediction, Timestamp, TrackId};
+use rustc_hash::FxHashMap;
+
+/// A track that has come this far, in metres, is more than a swaying branch.
+const LEAST_TRAVEL: f64 = 0.5;
+/// A track is at rest while it stays within this many metres of one place.
+const REST_RADIUS: f64 = 1.0;
+/// Room around a predicted box for limbs and for parts not yet seen, in metres.
+const ROOM: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+struct Shield {
+    center: [f32; 3],
+    half: [f32; 3],
+    sin: f32,
+    cos: f32,
+}
+
+impl Shield {
+    #[inline]
+    fn covers(&self, point: Point) -> bool {
+        let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - self.center[axis]);
+        ((self.cos * x + self.sin * y).abs() <= self.half[0])
+            & ((self.cos * y - self.sin * x).abs() <= self.half[1])
+            & (z.abs() <= self.half[2])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Rest {
+    place: Vector3<f64>,
+    since: Timestamp,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shields {
+    boxes: Vec<Shield>,
+    /// The box that covered the previous point, and most likely covers the next.
+    latest: usize,
+    rests: FxHashMap<TrackId, Rest>,
+    earlier_rests: FxHashMap<TrackId, Rest>,
+}
+
+impl Shields {
+    /// Shields the objects that have travelled, until they have rested for `absorb_after` seconds.
+    pub fn raise(&mut self, predicted: &[Prediction], time: Timestamp, absorb_after: f64) {
+        std::mem::swap(&mut self.rests, &mut self.earlier_rests);
+        self.rests.clear();
+        self.boxes.clear();
+        for object in predicted.iter().filter(|object| object.travelled >= LEAST_TRAVEL) {
+            let shape = object.shape.grown(ROOM);
+            if let Some(id) = object.id {
+                let rest = (self.earlier_rests.get(&id).copied())
+                    .filter(|rest| (rest.place - shape.center).xy().norm() <= REST_RADIUS)
+                    .unwrap_or(Rest { place: shape.center, since: time });
+                self.rests.insert(id, rest);
+                if time.seconds_since(rest.since) >= absorb_after {
+                    continue;
+                }
+            }
+            let (sin, cos) = (shape.yaw as f32).sin_cos();
+            let (center, half) = (shape.center.cast().into(), (shape.size / 2.0).cast().into());
+            self.boxes.push(Shield { center, half, sin, cos });
+        }
+    }
+
+    #[inline]
+    pub fn cover(&mut self, point: Point) -> bool {
+        if self.boxes.get(self.latest).is_some_and(|shield| shield.covers(point)) {
+            return true;
+        }
+        let found = self.boxes.iter().position(|shield| shield.covers(point));
+        self.latest = found.unwrap_or(self.latest);
+        found.is_some()
+    }
+}

@@ -1,0 +1,31 @@
+use perception_core::{Filter, PointCloud, Prediction, Scan, StageError};
+
+/// One filter and then another, which sees only what the first kept.
+///
+/// If the second fails, the first has still seen the scan.
+#[derive(Clone, Debug)]
+pub struct Chain<First, Second> {
+    first: First,
+    second: Second,
+    between: PointCloud,
+}
+
+impl<First: Filter, Second: Filter> Chain<First, Second> {
+    /// Runs `first`, then `second`.
+    pub fn new(first: First, second: Second) -> Self {
+        Self { first, second, between: PointCloud::default() }
+    }
+}
+
+impl<First: Filter, Second: Filter> Filter for Chain<First, Second> {
+    fn filter(&mut self, scan: &Scan, predicted: &[Prediction]) -> Result<Vec<u32>, StageError> {
+        let mut first = self.first.filter(scan, predicted)?;
+        first.retain(|&index| (index as usize) < scan.points.len());
+        let second = self.second.filter(&scan.select(&first, &mut self.between), predicted)?;
+        Ok(second.into_iter().filter_map(|index| first.get(index as usize).copied()).collect())
+    }
+
+    fn is_learning(&self) -> bool {
+        self.first.is_learning() || self.second.is_learning()
+    }
+}
