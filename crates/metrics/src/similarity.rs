@@ -1,0 +1,140 @@
+//! How alike a true object and a result are.
+
+use std::ops::Range;
+
+use perception_core::{Box3, ImageBox, SettingError, check_range};
+
+use crate::MetricError;
+
+/// The most pairs of a true object and a result with any similarity that one frame may have. The
+/// most crowded MOTChallenge frames have a few thousand.
+pub const MAX_PAIRS: usize = 1 << 22;
+
+/// Rates a result against a true object. Any `Fn(&Shape, &Shape) -> f64` is one.
+pub trait Similarity<Shape> {
+    /// 1 for a perfect match; 0 or less for none.
+    fn between(&self, truth: &Shape, result: &Shape) -> f64;
+
+    /// A stretch of any one axis, such that shapes whose stretches do not meet have no similarity.
+    /// Those pairs are then never rated, which keeps crowded frames fast.
+    fn reach(&self, _shape: &Shape) -> Range<f64> {
+        f64::NEG_INFINITY..f64::INFINITY
+    }
+}
+
+impl<Shape, F: Fn(&Shape, &Shape) -> f64> Similarity<Shape> for F {
+    fn between(&self, truth: &Shape, result: &Shape) -> f64 {
+        self(truth, result)
+    }
+}
+
+/// Intersection over union: of areas for image boxes, of volumes for rotated 3D boxes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Iou;
+
+impl Similarity<ImageBox> for Iou {
+    fn between(&self, truth: &ImageBox, result: &ImageBox) -> f64 {
+        truth.iou(result)
+    }
+
+    fn reach(&self, shape: &ImageBox) -> Range<f64> {
+        shape.left..shape.right
+    }
+}
+
+impl Similarity<Box3> for Iou {
+    fn between(&self, truth: &Box3, result: &Box3) -> f64 {
+        truth.iou(result)
+    }
+
+    fn reach(&self, shape: &Box3) -> Range<f64> {
+        around(shape.center.x, shape.size.xy().norm() / 2.0)
+    }
+}
+
+/// The distance between centres, seen from above. The similarity falls in a straight line from 1,
+/// through the usual match threshold of 0.5 at `max_distance`, to 0 at twice that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroundDistance {
+    max_distance: f64,
+}
+
+impl GroundDistance {
+    /// Matches centres up to `max_distance` metres apart.
+    pub fn new(max_distance: f64) -> Result<Self, SettingError> {
+        check_range("max_distance", max_distance, 0.001..=1e6)?;
+        Ok(Self { max_distance })
+    }
+
+    /// The distance that a similarity stands for. Given MOTP, it is the matches' mean distance.
+    pub fn metres(&self, similarity: f64) -> f64 {
+        (1.0 - similarity) * 2.0 * self.max_distance
+    }
+}
+
+impl Similarity<Box3> for GroundDistance {
+    fn between(&self, truth: &Box3, result: &Box3) -> f64 {
+        1.0 - (truth.center - result.center).xy().norm() / (2.0 * self.max_distance)
+    }
+
+    fn reach(&self, shape: &Box3) -> Range<f64> {
+        around(shape.center.x, self.max_distance)
+    }
+}
+
+fn around(center: f64, radius: f64) -> Range<f64> {
+    center - radius..center + radius
+}
+
+/// A true object and a result, by index, with a weight above zero.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub truth: usize,
+    pub result: usize,
+    pub weight: f64,
+}
+
+/// Every pair with some similarity, which is its weight, ordered by true object.
+pub(crate) fn similar_pairs<'a, Shape: 'a>(
+    similarity: &impl Similarity<Shape>,
+    truth: impl Iterator<Item = &'a Shape>,
+    results: impl Iterator<Item = &'a Shape>,
+) -> Result<Vec<Pair>, MetricError> {
+    let reach = |shape| match similarity.reach(shape) {
+        // A shape with NaN in it is rated against all, so that it is judged rather than lost.
+        Range { start, end } if start.is_nan() || end.is_nan() => f64::NEG_INFINITY..f64::INFINITY,
+        stretch => stretch,
+    };
+    let mut results: Vec<_> =
+        results.enumerate().map(|(index, shape)| (reach(shape), index, shape)).collect();
+    results.sort_by(|a, b| a.0.start.total_cmp(&b.0.start));
+    let farthest_so_far: Vec<f64> = (results.iter())
+        .scan(f64::NEG_INFINITY, |farthest, (stretch, ..)| {
+            *farthest = farthest.max(stretch.end);
+            Some(*farthest)
+        })
+        .collect();
+
+    let mut pairs = Vec::with_capacity(2 * results.len());
+    for (truth, true_shape) in truth.enumerate() {
+        let Range { start, end } = reach(true_shape);
+        let first = farthest_so_far.partition_point(|&farthest| farthest < start);
+        for &(_, result, shape) in results[first..].iter().take_while(|near| near.0.start <= end) {
+            let weight = similarity.between(true_shape, shape);
+            if weight.is_nan() || weight > 1.0 + 1e-6 {
+                return Err(MetricError::Similarity { value: weight });
+            } else if weight > 0.0 {
+                pairs.push(Pair { truth, result, weight: weight.min(1.0) });
+            }
+        }
+        if pairs.len() > MAX_PAIRS {
+            return Err(MetricError::TooManyPairs { limit: MAX_PAIRS });
+        }
+    }
+    Ok(pairs)
+}
+
+/// Whether a similarity reaches a threshold, with the machine epsilon of slack that TrackEval allows.
+pub(crate) fn reaches(similarity: f64, threshold: f64) -> bool {
+    similarity >= threshold - f64::EPSILON
+}
