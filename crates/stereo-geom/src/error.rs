@@ -1,4 +1,4 @@
-use perception_core::{ImageSize, SettingError};
+use perception_core::{ImageSize, MAX_PIXELS, SettingError};
 
 /// Why a stereo pair or its calibration cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -16,7 +16,9 @@ pub enum Error {
         right: ImageSize,
     },
     /// The images match far better the other way round.
-    #[error("the left and right images seem to be swapped: {swapped} sample patches match only that way round, and {in_order} only as given")]
+    #[error(
+        "the left and right images seem to be swapped: {swapped} sample patches match only that way round, and {in_order} only as given"
+    )]
     Swapped {
         /// The patches that match only when the images are swapped.
         swapped: usize,
@@ -24,7 +26,9 @@ pub enum Error {
         in_order: usize,
     },
     /// Matching would take more memory than allowed.
-    #[error("a {size} pair with {disparities} disparities needs {needed_mb} MB, but `memory_limit_mb` is {limit_mb}")]
+    #[error(
+        "a {size} pair with {disparities} disparities needs {needed_mb} MB, but `memory_limit_mb` is {limit_mb}"
+    )]
     TooLarge {
         /// The images' size.
         size: ImageSize,
@@ -44,7 +48,9 @@ pub enum Error {
         calibration: ImageSize,
     },
     /// The calibration gives no size, and its principal point is far from the images' middle.
-    #[error("the images are {images}, but the calibration has its principal point at ({x:.0}, {y:.0}), so it is for another size")]
+    #[error(
+        "the images are {images}, but the calibration has its principal point at ({x:.0}, {y:.0}), so it is for another size"
+    )]
     OffCenter {
         /// The images' size.
         images: ImageSize,
@@ -53,6 +59,11 @@ pub enum Error {
         /// The principal point's row.
         y: f64,
     },
+    /// An image is too small or too large to rectify.
+    #[error(
+        "a {0} image cannot be rectified: it must be at least 2x2 and have at most {MAX_PIXELS} pixels"
+    )]
+    CannotRectify(ImageSize),
     /// The projection matrices are not those of a rectified pair.
     #[error("the calibration is not of a rectified side-by-side pair: {0}")]
     NotRectified(String),

@@ -8,7 +8,8 @@ pub fn fill_holes(disparity: &mut DisparityMap) {
         let mut before = f32::NAN;
         for run in row.split_inclusive_mut(|value| value.is_finite()) {
             let last = run[run.len() - 1];
-            let (after, holes) = if last.is_finite() { (last, run.len() - 1) } else { (f32::NAN, run.len()) };
+            let (after, holes) =
+                if last.is_finite() { (last, run.len() - 1) } else { (f32::NAN, run.len()) };
             run[..holes].fill(before.min(after));
             before = after;
         }

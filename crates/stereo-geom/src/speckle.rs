@@ -29,7 +29,13 @@ impl SpeckleFilter {
     /// When every pixel is a run of its own.
     pub const MAX_PIXEL_BYTES: usize = size_of::<Run>();
 
-    pub fn run(&mut self, level: Level, disparity: &mut DisparityMap, max_area: usize, max_step: f32) {
+    pub fn run(
+        &mut self,
+        level: Level,
+        disparity: &mut DisparityMap,
+        max_area: usize,
+        max_step: f32,
+    ) {
         if max_area == 0 {
             return;
         }
@@ -53,8 +59,12 @@ impl SpeckleFilter {
         let mut first_above = 0;
         for (y, row) in disparity.rows().enumerate() {
             self.starts[0] = 1;
-            for (start, (before, here)) in self.starts[1..].iter_mut().zip(row.iter().zip(&row[1..])) {
-                *start = u8::from(!(((before - here).abs() <= max_step) | (before.is_nan() & here.is_nan())));
+            for (start, (before, here)) in
+                self.starts[1..].iter_mut().zip(row.iter().zip(&row[1..]))
+            {
+                *start = u8::from(
+                    !(((before - here).abs() <= max_step) | (before.is_nan() & here.is_nan())),
+                );
             }
             let (first, origin) = (self.runs.len(), y * width);
             let mut x = 0;
@@ -65,7 +75,9 @@ impl SpeckleFilter {
                 x += length;
             }
             if y > 0 {
-                for (join, (above, here)) in self.joins.iter_mut().zip(disparity.row(y - 1).iter().zip(row)) {
+                for (join, (above, here)) in
+                    self.joins.iter_mut().zip(disparity.row(y - 1).iter().zip(row))
+                {
                     *join = u8::from((above - here).abs() <= max_step);
                 }
                 self.join_rows(first_above, first, origin);
@@ -81,7 +93,8 @@ impl SpeckleFilter {
         let (mut lower, mut x) = (first_lower, 0);
         while x < width {
             let upper_end = self.runs[upper + 1].start as usize + width - origin;
-            let lower_end = self.runs.get(lower + 1).map_or(width, |next| next.start as usize - origin);
+            let lower_end =
+                self.runs.get(lower + 1).map_or(width, |next| next.start as usize - origin);
             let end = upper_end.min(lower_end);
             if self.joins[x..end].iter().any(|&join| join != 0) {
                 let (a, b) = (self.root(upper), self.root(lower));

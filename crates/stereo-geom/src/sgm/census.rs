@@ -83,7 +83,8 @@ impl Census {
 /// Copies `source` to `target[start..]`, as far as it fits, and fills the rest with its ends.
 #[inline(always)]
 fn copy_repeating_edges(source: &[u8], start: isize, target: &mut [u8]) {
-    let [from, to] = [start, start + source.len() as isize].map(|at| at.clamp(0, target.len() as isize) as usize);
+    let [from, to] = [start, start + source.len() as isize]
+        .map(|at| at.clamp(0, target.len() as isize) as usize);
     target[..from].fill(source[0]);
     if from < to {
         target[from..to].copy_from_slice(&source[(from as isize - start) as usize..][..to - from]);

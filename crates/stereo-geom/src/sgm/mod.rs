@@ -11,7 +11,9 @@ mod subpixel;
 mod winner;
 
 use fearless_simd::{Level, dispatch};
-use perception_core::{DisparityMap, Image, ImageBox, ImageSize, ImageView, StageError, StereoMatcher};
+use perception_core::{
+    DisparityMap, Image, ImageBox, ImageSize, ImageView, StageError, StereoMatcher,
+};
 
 use self::block::LANES;
 use self::census::Census;
@@ -59,7 +61,11 @@ impl SemiGlobalMatcher {
     }
 
     /// The left image's disparities.
-    pub fn compute(&mut self, left: ImageView<u8>, right: ImageView<u8>) -> Result<DisparityMap, Error> {
+    pub fn compute(
+        &mut self,
+        left: ImageView<u8>,
+        right: ImageView<u8>,
+    ) -> Result<DisparityMap, Error> {
         let mut disparity = DisparityMap::default();
         self.compute_regions(left, right, &[left.size().bounds()], &mut disparity)?;
         Ok(disparity)
@@ -150,7 +156,12 @@ impl Default for SemiGlobalMatcher {
 }
 
 impl StereoMatcher for SemiGlobalMatcher {
-    fn match_pair(&mut self, left: ImageView<u8>, right: ImageView<u8>, disparity: &mut DisparityMap) -> Result<(), StageError> {
+    fn match_pair(
+        &mut self,
+        left: ImageView<u8>,
+        right: ImageView<u8>,
+        disparity: &mut DisparityMap,
+    ) -> Result<(), StageError> {
         Ok(self.compute_regions(left, right, &[left.size().bounds()], disparity)?)
     }
 }
@@ -172,7 +183,8 @@ fn for_each_tile<Worker: Send, T: Send>(
 }
 
 fn clear_outside(regions: &[ImageBox], disparity: &mut DisparityMap) {
-    let mut windows: Vec<_> = regions.iter().map(|region| disparity.size().window(region)).collect();
+    let mut windows: Vec<_> =
+        regions.iter().map(|region| disparity.size().window(region)).collect();
     windows.sort_by_key(|(columns, _)| columns.start);
     for (y, row) in disparity.rows_mut().enumerate() {
         let mut covered = 0;

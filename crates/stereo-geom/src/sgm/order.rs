@@ -14,13 +14,19 @@ const MAJORITY: usize = 4;
 
 /// Refuses a pair that clearly matches better at disparities from 0 down to `-range` than up to it.
 #[inline(always)]
-pub(super) fn check_order(left: ImageView<u8>, right: ImageView<u8>, range: usize) -> Result<(), Error> {
+pub(super) fn check_order(
+    left: ImageView<u8>,
+    right: ImageView<u8>,
+    range: usize,
+) -> Result<(), Error> {
     let range = range.min(left.width() / 4);
     let Some(room) = left.width().checked_sub(2 * range + PATCH + 2) else { return Ok(()) };
     let (mut in_order, mut swapped) = (0, 0);
     // Slopes rather than brightness, so that exposure matters little.
     let slopes = |row: &[u8]| -> Vec<u8> {
-        let slope = |(&from, &to): (&u8, &u8)| ((i16::from(to) - i16::from(from)).clamp(-15, 15) + 15) as u8;
+        let slope = |(&from, &to): (&u8, &u8)| {
+            ((i16::from(to) - i16::from(from)).clamp(-15, 15) + 15) as u8
+        };
         row.iter().zip(&row[2..]).map(slope).collect()
     };
     let rows = GRID.min(left.height());
@@ -33,7 +39,11 @@ pub(super) fn check_order(left: ImageView<u8>, right: ImageView<u8>, range: usiz
             swapped += usize::from(3 * backward < 2 * forward);
         }
     }
-    if swapped >= MIN_VOTES.max(MAJORITY * in_order) { Err(Error::Swapped { swapped, in_order }) } else { Ok(()) }
+    if swapped >= MIN_VOTES.max(MAJORITY * in_order) {
+        Err(Error::Swapped { swapped, in_order })
+    } else {
+        Ok(())
+    }
 }
 
 /// One is added for each pixel, so that among nearly blank patches none is clearly the best.

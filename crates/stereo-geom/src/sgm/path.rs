@@ -18,7 +18,8 @@ pub(super) struct Penalties {
 
 impl Penalties {
     pub fn new(config: &SgmConfig) -> Self {
-        let (full, contrast) = (usize::from(config.jump_penalty), usize::from(config.edge_contrast));
+        let (full, contrast) =
+            (usize::from(config.jump_penalty), usize::from(config.edge_contrast));
         let jump = std::array::from_fn(|difference| match contrast {
             0 => config.jump_penalty,
             _ => config.step_penalty.max((full * contrast / (contrast + difference)) as u8),
@@ -87,7 +88,13 @@ pub(super) struct Row<'a> {
 /// it, so the two run side by side. `first_seen` is the number of disparities at which the row's
 /// first pixel is inside the right image, and `paths` is room for two pixels.
 #[inline(always)]
-pub(super) fn add_horizontal<S: Simd>(simd: S, row: Row, first_seen: isize, paths: &mut [Block], totals: &mut [Block]) {
+pub(super) fn add_horizontal<S: Simd>(
+    simd: S,
+    row: Row,
+    first_seen: isize,
+    paths: &mut [Block],
+    totals: &mut [Block],
+) {
     let Row { blocks, brightness, penalties, .. } = row;
     let width = brightness.len();
     let (rightward, leftward) = paths[..2 * blocks].split_at_mut(blocks);
@@ -95,7 +102,8 @@ pub(super) fn add_horizontal<S: Simd>(simd: S, row: Row, first_seen: isize, path
     let (mut right_jump, mut left_jump) = (0, 0);
     for x in 0..width {
         right_floor = advance_adding(simd, row, x, rightward, right_floor, right_jump, totals);
-        left_floor = advance_adding(simd, row, width - 1 - x, leftward, left_floor, left_jump, totals);
+        left_floor =
+            advance_adding(simd, row, width - 1 - x, leftward, left_floor, left_jump, totals);
         // A disparity enters the image level with the best. Were it charged for coming late, the
         // smallest of several that match repeated bars equally well would win along the whole row.
         let clean = (first_seen + x as isize - REACH as isize - 1).max(0) as usize;
@@ -110,7 +118,15 @@ pub(super) fn add_horizontal<S: Simd>(simd: S, row: Row, first_seen: isize, path
 }
 
 #[inline(always)]
-fn advance_adding<S: Simd>(simd: S, row: Row, x: usize, path: &mut [Block], floor: u8, jump: u8, totals: &mut [Block]) -> u8 {
+fn advance_adding<S: Simd>(
+    simd: S,
+    row: Row,
+    x: usize,
+    path: &mut [Block],
+    floor: u8,
+    jump: u8,
+    totals: &mut [Block],
+) -> u8 {
     let pixel = x * row.blocks..(x + 1) * row.blocks;
     let (costs, totals) = (&row.costs[pixel.clone()], &mut totals[pixel]);
     advance(
@@ -178,8 +194,9 @@ impl Front {
                         Output::Discard => return,
                         Output::Alone => added,
                         Output::WithCost => added.saturating_add(costs[block].load(simd)),
-                        Output::WithCostAnd(opposite) => (added.saturating_add(costs[block].load(simd)))
-                            .saturating_add(opposite[x * blocks + block].load(simd)),
+                        Output::WithCostAnd(opposite) => (added
+                            .saturating_add(costs[block].load(simd)))
+                        .saturating_add(opposite[x * blocks + block].load(simd)),
                         Output::AddHalf => totals[block].load(simd).saturating_add(added >> 1),
                     };
                     totals[block].store(total);

@@ -37,7 +37,10 @@ impl Tile {
         };
         let mut tiles: Vec<_> = (regions.iter().map(|region| size.window(region)))
             .filter(|(columns, rows)| !columns.is_empty() && !rows.is_empty())
-            .map(|window| Self { columns: grown(window.0, 0..size.width), rows: grown(window.1, rows.clone()) })
+            .map(|window| Self {
+                columns: grown(window.0, 0..size.width),
+                rows: grown(window.1, rows.clone()),
+            })
             .filter(|tile| !tile.rows.is_empty())
             .collect();
         tiles.sort_by_key(|tile| tile.columns.start);
@@ -76,13 +79,20 @@ pub(super) struct StripMatcher {
 impl StripMatcher {
     /// The rows of blocks that it holds for an image of this height.
     pub fn block_rows(config: &SgmConfig, height: usize) -> usize {
-        2 + config.paths.slants().len() + usize::from(config.paths.has_upward()) * strip_height(height)
+        2 + config.paths.slants().len()
+            + usize::from(config.paths.has_upward()) * strip_height(height)
     }
 
     /// Writes the tile's winning lanes into `lanes`, which starts with the tile's first row.
     /// `BLOCKS` is `config.blocks()`, or zero: known at compile time, it unrolls the inner loops.
     #[inline(always)]
-    pub fn run<S: Simd, const BLOCKS: usize>(&mut self, simd: S, pair: &Pair, tile: &Tile, lanes: &mut [i16]) {
+    pub fn run<S: Simd, const BLOCKS: usize>(
+        &mut self,
+        simd: S,
+        pair: &Pair,
+        tile: &Tile,
+        lanes: &mut [i16],
+    ) {
         let Pair { config, penalties, census, left } = *pair;
         let Tile { columns, rows } = tile;
         let blocks = if BLOCKS == 0 { config.blocks() } else { BLOCKS };
@@ -90,11 +100,13 @@ impl StripMatcher {
         let has_upward = config.paths.has_upward();
         let costs = at_least(&mut self.costs, length, Block::ZERO);
         let totals = at_least(&mut self.totals, length, Block::ZERO);
-        let upward = at_least(&mut self.upward, usize::from(has_upward) * rows.len() * length, Block::ZERO);
+        let upward =
+            at_least(&mut self.upward, usize::from(has_upward) * rows.len() * length, Block::ZERO);
         let horizontal = at_least(&mut self.horizontal, 2 * blocks, Block::ZERO);
         let first_place = columns.start as isize - config.min_disparity as isize;
 
-        let (top, bottom) = (rows.start.saturating_sub(RUN_UP), (rows.end + RUN_UP).min(left.height()));
+        let (top, bottom) =
+            (rows.start.saturating_sub(RUN_UP), (rows.end + RUN_UP).min(left.height()));
         let going_up = (rows.start..bottom).rev().filter(|_| has_upward);
         let going_up = going_up.map(|y| (y, true, Some(y + 1).filter(|&from| from < bottom)));
         let going_down = (top..rows.end).map(|y| (y, false, (y > top).then(|| y - 1)));
@@ -102,7 +114,8 @@ impl StripMatcher {
             cost_row(simd, census, config, blocks, (columns.clone(), y), costs);
             let row = Row { blocks, costs, brightness: &left.row(y)[columns.clone()], penalties };
             let from = from.map(|from| &left.row(from)[columns.clone()]);
-            let stored = y.saturating_sub(rows.start) * length..y.saturating_sub(rows.start) * length + length;
+            let stored = y.saturating_sub(rows.start) * length
+                ..y.saturating_sub(rows.start) * length + length;
             let (output, target) = match (rows.contains(&y), is_upward) {
                 (false, _) => (Output::Discard, &mut *totals),
                 (true, true) => (Output::Alone, &mut upward[stored]),

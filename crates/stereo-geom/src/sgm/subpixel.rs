@@ -29,7 +29,12 @@ struct Evidence {
 impl Evidence {
     #[inline(always)]
     fn clear(&mut self, length: usize) {
-        for (values, empty) in [(&mut self.lane, NO_LANE), (&mut self.pull, 0), (&mut self.slope, 0), (&mut self.texture, 0)] {
+        for (values, empty) in [
+            (&mut self.lane, NO_LANE),
+            (&mut self.pull, 0),
+            (&mut self.slope, 0),
+            (&mut self.texture, 0),
+        ] {
             values.clear();
             values.resize(length, empty);
         }
@@ -45,10 +50,13 @@ impl Evidence {
     /// Adds the evidence of `other`, from column `skip` on, wherever its winner is within one.
     #[inline(always)]
     fn pool(&mut self, other: &Self, skip: usize) {
-        let own = (self.pull.iter_mut().zip(&mut self.slope)).zip(self.texture.iter_mut().zip(&self.lane));
+        let own = (self.pull.iter_mut().zip(&mut self.slope))
+            .zip(self.texture.iter_mut().zip(&self.lane));
         let others = (other.pull[skip..].iter().zip(&other.slope[skip..]))
             .zip(other.texture[skip..].iter().zip(&other.lane[skip..]));
-        for (((pull, slope), (texture, lane)), ((its_pull, its_slope), (its_texture, its_lane))) in own.zip(others) {
+        for (((pull, slope), (texture, lane)), ((its_pull, its_slope), (its_texture, its_lane))) in
+            own.zip(others)
+        {
             let step = its_lane - lane;
             let is_near = -i16::from((-1..=1).contains(&step));
             *pull += (its_pull + (step & is_near) * its_slope) & is_near;
@@ -71,7 +79,14 @@ pub(super) struct Refiner {
 impl Refiner {
     /// Writes the tile's disparities into `disparities`, which starts with the tile's first row.
     #[inline(always)]
-    pub fn run(&mut self, config: &SgmConfig, census: &Census, lanes: ImageView<i16>, tile: &Tile, disparities: &mut [f32]) {
+    pub fn run(
+        &mut self,
+        config: &SgmConfig,
+        census: &Census,
+        lanes: ImageView<i16>,
+        tile: &Tile,
+        disparities: &mut [f32],
+    ) {
         let Tile { columns, rows } = tile;
         let needed = match config.min_texture {
             0.0 => i16::MIN,
@@ -98,10 +113,14 @@ impl Refiner {
             }
             let Evidence { lane, pull, slope, texture } = &self.window;
             let sums = lane.iter().zip(texture).zip(pull.iter().zip(slope));
-            for (output, ((&lane, &texture), (&pull, &slope))) in output[columns.clone()].iter_mut().zip(sums) {
-                let offset = (f32::from(pull) / (f32::from(slope.max(0)) + DAMPING)).clamp(-reach, reach);
+            for (output, ((&lane, &texture), (&pull, &slope))) in
+                output[columns.clone()].iter_mut().zip(sums)
+            {
+                let offset =
+                    (f32::from(pull) / (f32::from(slope.max(0)) + DAMPING)).clamp(-reach, reach);
                 let disparity = (first + f32::from(lane) + offset).clamp(first, last);
-                *output = if (lane != NO_LANE) & (texture >= needed) { disparity } else { f32::NAN };
+                *output =
+                    if (lane != NO_LANE) & (texture >= needed) { disparity } else { f32::NAN };
             }
         }
     }
@@ -120,7 +139,8 @@ impl Refiner {
         self.pixels.clear(winners.len() + 2 * RADIUS);
         let Evidence { lane, pull, slope, texture } = &mut self.pixels;
         lane[RADIUS..][..winners.len()].copy_from_slice(winners);
-        let outputs = pull[RADIUS..].iter_mut().zip(&mut slope[RADIUS..]).zip(&mut texture[RADIUS..]);
+        let outputs =
+            pull[RADIUS..].iter_mut().zip(&mut slope[RADIUS..]).zip(&mut texture[RADIUS..]);
         for (((pull, slope), texture), (codes, code)) in outputs.zip(self.codes.iter().zip(left)) {
             let [far_below, _, below, at, above, _, far_above, _] = *codes;
             let distance = |other: u8| (other ^ code).count_ones() as i16;

@@ -45,8 +45,16 @@ impl Winners {
                 let equal = block.load(simd).simd_eq(least).to_bitmask();
                 let near = block.load(simd).simd_le(close).to_bitmask();
                 let start = index * LANES;
-                best = std::hint::select_unpredictable(equal != 0, start + equal.trailing_zeros() as usize, best);
-                first_close = std::hint::select_unpredictable(near != 0, start + near.trailing_zeros() as usize, first_close);
+                best = std::hint::select_unpredictable(
+                    equal != 0,
+                    start + equal.trailing_zeros() as usize,
+                    best,
+                );
+                first_close = std::hint::select_unpredictable(
+                    near != 0,
+                    start + near.trailing_zeros() as usize,
+                    first_close,
+                );
                 let past = start + LANES - near.leading_zeros() as usize;
                 past_close = past_close.max(std::hint::select_unpredictable(near != 0, past, 0));
             }
@@ -60,7 +68,8 @@ impl Winners {
         for (x, lane) in lanes.iter_mut().enumerate() {
             let claimed = claims[x + range - (*lane).max(0) as usize] as i16;
             let place = x as isize - *lane as isize;
-            let is_kept = (claimed.abs_diff(*lane) <= tolerance) & (seen.start <= place) & (place < seen.end);
+            let is_kept =
+                (claimed.abs_diff(*lane) <= tolerance) & (seen.start <= place) & (place < seen.end);
             *lane = std::hint::select_unpredictable(is_kept, *lane, NO_LANE);
         }
     }
