@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use crate::table::Table;
-use crate::{Result, detections_csv, kitti, mot, read_text};
+use crate::table::{Header, Table, read_table};
+use crate::{Result, detections_csv, kitti, mot};
 
 /// The formats that detections and tracks are stored in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +18,10 @@ impl DetectionFormat {
     /// Tells a file's format from its first rows; `None` if it has no rows at all.
     pub fn of(path: impl AsRef<Path>) -> Result<Option<Self>> {
         let path = path.as_ref();
-        let text = read_text(path)?;
+        let text = read_table(path)?;
         let mut table = Table::new(path, &text);
         let header = detections_csv::find_header(&mut table);
-        let names_kitti_fields =
-            |header: &crate::table::Header| header.has(&["alpha", "rotationy"]);
+        let names_kitti_fields = |header: &Header| header.has(&["alpha", "rotationy"]);
         if header.is_some_and(|header| !names_kitti_fields(&header) && !header.has(&["bbleft"])) {
             return Ok(Some(Self::Csv));
         }

@@ -5,8 +5,8 @@ use std::path::Path;
 use perception_core::nalgebra::Vector3;
 use perception_core::{Box3, Class, ImageBox, Timestamp};
 
-use crate::table::{self, Header, Rounded, Table, TextCell};
-use crate::{Error, Result, read_text, write_file};
+use crate::table::{self, Header, Rounded, Table, TextCell, read_table};
+use crate::{Error, Result, write_file};
 
 const FRAME: &[&str] = &["frame", "frameid", "frameindex", "frameidx", "framenumber", "frameno"];
 const TIME: &[&str] = &["time", "timestamp", "times", "t", "seconds"];
@@ -54,7 +54,7 @@ pub struct Row {
 /// Reads the rows in the file's order. Each has a `box3`, an `image_box` or both, as all others do.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Row>> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_table(path)?;
     let mut table = Table::new(path, &text);
     let header = find_header(&mut table).ok_or_else(|| {
         Error::invalid(

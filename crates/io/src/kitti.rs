@@ -10,8 +10,8 @@ use std::path::Path;
 use perception_core::nalgebra::Vector3;
 use perception_core::{Box3, Class, ImageBox};
 
-use crate::table::{self, Rounded, Table};
-use crate::{Result, read_text, write_file};
+use crate::table::{self, Rounded, Table, read_table};
+use crate::{Result, write_file};
 
 /// An object row's fields without the score; a tracking row has a frame and an id before them.
 pub(crate) const OBJECT_FIELDS: usize = 15;
@@ -104,7 +104,7 @@ pub fn read_objects(path: impl AsRef<Path>) -> Result<Vec<Row>> {
 }
 
 fn read_rows(path: &Path, class_column: usize) -> Result<Vec<Row>> {
-    let text = read_text(path)?;
+    let text = read_table(path)?;
     let mut table = Table::new(path, &text);
     table.skip_titles();
     table.parse_rows(|row| parse(row, class_column))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use perception_core::ImageBox;
 
-use crate::table::{self, Rounded, Table};
+use crate::table::{self, Rounded, Table, read_table};
 use crate::{Error, Result, read_text, write_file};
 
 /// The frame, the id and the box; the score and up to three more may follow.
@@ -34,7 +34,7 @@ pub struct Row {
 /// Reads detections, truth or results, in the file's order.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Row>> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_table(path)?;
     let mut table = Table::new(path, &text);
     table.skip_titles();
     table.parse_rows(parse)
@@ -105,16 +105,16 @@ pub struct SequenceInfo {
 pub fn read_sequence_info(path: impl AsRef<Path>) -> Result<SequenceInfo> {
     let path = path.as_ref();
     let mut info = SequenceInfo::default();
-    for (line, text) in (1..).zip(read_text(path)?.lines()) {
+    for (line, text) in (1..).zip(read_text(path)?.replace("\r\n", "\n").split(['\n', '\r'])) {
         let Some((key, value)) = text.split_once(['=', ':']) else { continue };
-        let (key, value) = (key.trim(), value.trim().trim_matches('"'));
-        let number = value.split([';', '#']).next().unwrap_or_default().trim();
+        let before_remark = value.split([';', '#']).next().unwrap_or_default();
+        let (key, value) = (key.trim(), before_remark.trim().trim_matches('"'));
         let bad = |kind| Error::at_line(path, line, format!("{key} is `{value:.60}`, not {kind}"));
-        let whole = || number.parse().map(Some).map_err(|_| bad("a whole number"));
+        let whole = || value.parse().map(Some).map_err(|_| bad("a whole number"));
         match key.to_ascii_lowercase().as_str() {
             "name" => info.name = Some(value.to_owned()),
             "framerate" => {
-                let rate = number.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate > 0.0);
+                let rate = value.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate > 0.0);
                 info.rate = Some(rate.ok_or_else(|| bad("a positive number"))?);
             }
             "seqlength" => info.length = whole()?,

@@ -7,8 +7,8 @@ use atomic_write_file::AtomicWriteFile;
 use perception_core::{Timestamp, Track, TrackId, TrackState};
 
 use crate::detections_csv::{Columns, find_header};
-use crate::table::{Rounded, Table, TextCell};
-use crate::{Error, Result, read_text};
+use crate::table::{Rounded, Table, TextCell, read_table};
+use crate::{Error, Result};
 
 /// The first line of the file.
 pub const HEADER: &str = "frame,time,id,class,state,x,y,z,vx,vy,vz,length,width,height,yaw,score";
@@ -94,7 +94,7 @@ pub struct Row {
 /// Reads tracks in the file's order. Of the columns, `frame`, `id`, `x` and `y` are needed.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Row>> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_table(path)?;
     let mut table = Table::new(path, &text);
     let header = find_header(&mut table)
         .ok_or_else(|| Error::invalid(path, format!("no header such as `{HEADER}`")))?;

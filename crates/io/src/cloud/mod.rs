@@ -4,12 +4,14 @@ mod column;
 mod coordinates;
 #[cfg(feature = "las")]
 mod las;
+#[cfg(feature = "las")]
+mod laz;
 mod lzf;
 mod pcd;
 mod pcd_header;
-#[cfg(feature = "ply")]
 mod ply;
 mod table;
+mod text_header;
 mod velodyne_bin;
 mod write_pcd;
 
@@ -20,7 +22,8 @@ use perception_core::{MAX_POINTS, PointCloud};
 pub use coordinates::{Coordinates, NotMetres, Unit, check_metres};
 pub use write_pcd::write_pcd;
 
-use crate::{Error, Result, read_bytes, read_text};
+use crate::table::read_table;
+use crate::{Error, Result, read_bytes};
 
 /// A format that holds one cloud a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,19 +58,18 @@ pub fn read_cloud(path: impl AsRef<Path>, coordinates: &Coordinates) -> Result<P
     match Format::of(path) {
         Some(Format::Bin) => velodyne_bin::decode(path, &read_bytes(path)?, coordinates),
         Some(Format::Pcd) => pcd::decode(path, &read_bytes(path)?, coordinates),
-        Some(Format::Table(_)) => table::decode(path, &read_text(path)?, coordinates),
-        #[cfg(feature = "ply")]
-        Some(Format::Ply) => guarded(path, || ply::decode(path, &read_bytes(path)?, coordinates)),
+        Some(Format::Table(_)) => table::decode(path, &read_table(path)?, coordinates),
+        Some(Format::Ply) => ply::decode(path, &read_bytes(path)?, coordinates),
         #[cfg(feature = "las")]
         Some(Format::Las) => guarded(path, || las::decode(path, &read_bytes(path)?, coordinates)),
+        #[cfg(not(feature = "las"))]
+        Some(Format::Las) => Err(Error::invalid(path, "perception-io was built without `las`")),
         None => Err(Error::invalid(path, format!("not a cloud file ({})", Format::EXTENSIONS))),
-        #[allow(unreachable_patterns, reason = "reachable only without a format's feature")]
-        Some(_) => Err(Error::invalid(path, "perception-io was built without this format")),
     }
 }
 
 /// Turns a panic inside a format crate into an error.
-#[cfg(any(feature = "las", feature = "ply"))]
+#[cfg(feature = "las")]
 fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T> + std::panic::UnwindSafe) -> Result<T> {
     std::panic::catch_unwind(read)
         .unwrap_or_else(|_| Err(Error::invalid(path, "the file is damaged: its decoder gave up")))

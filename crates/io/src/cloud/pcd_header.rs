@@ -7,11 +7,8 @@ use perception_core::nalgebra::Vector3;
 
 use super::check_count;
 use super::column::Scalar;
-use crate::file::decode_text;
+use super::text_header::TextHeader;
 use crate::{Error, Result};
-
-/// Real headers take a few hundred bytes.
-const MAX_HEADER_BYTES: usize = 1 << 16;
 
 pub(super) enum Encoding {
     Ascii,
@@ -43,8 +40,8 @@ pub(super) struct Header {
 
 impl Header {
     /// The header, and the bytes after it.
-    pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Self, &'a [u8])> {
-        let (entries, body) = Entries::split(path, bytes)?;
+    pub fn parse<'a>(path: &'a Path, bytes: &'a [u8]) -> Result<(Self, &'a [u8])> {
+        let entries = Entries(TextHeader::split(path, bytes, "PCD", "DATA")?);
         let encoding = match entries.require::<String>("DATA")?.join(" ").to_lowercase().as_str() {
             "ascii" => Encoding::Ascii,
             "binary" => Encoding::Binary,
@@ -57,57 +54,37 @@ impl Header {
             count: check_count(path, entries.point_count()?)?,
             viewpoint: pose.first_chunk().copied().map(Vector3::from),
             encoding,
-            lines: entries.lines.len(),
+            lines: entries.0.lines.len(),
         };
-        Ok((header, body))
+        Ok((header, entries.0.body))
     }
 }
 
-/// The header's lines as words; the first word of each is its key.
-struct Entries<'a> {
-    path: &'a Path,
-    lines: Vec<Vec<String>>,
-}
+/// The header's lines, looked up by their first word.
+struct Entries<'a>(TextHeader<'a>);
 
-impl<'a> Entries<'a> {
-    fn split<'b>(path: &'a Path, bytes: &'b [u8]) -> Result<(Self, &'b [u8])> {
-        let mut entries = Self { path, lines: Vec::new() };
-        let mut end = 0;
-        for line in
-            bytes[..bytes.len().min(MAX_HEADER_BYTES)].split_inclusive(|&byte| byte == b'\n')
-        {
-            end += line.len();
-            let text = decode_text(line);
-            let words = text.split('#').next().unwrap_or_default().split_whitespace();
-            let words: Vec<String> = words.map(str::to_owned).collect();
-            let is_last = words.first().is_some_and(|key| key.eq_ignore_ascii_case("DATA"));
-            entries.lines.push(words);
-            if is_last {
-                return Ok((entries, &bytes[end..]));
-            }
-        }
-        Err(Error::invalid(path, "not a PCD file, or cut off: the header has no DATA line"))
-    }
-
+impl Entries<'_> {
     fn position(&self, key: &str) -> Option<usize> {
-        (self.lines.iter())
-            .position(|words| words.first().is_some_and(|first| first.eq_ignore_ascii_case(key)))
+        (0..self.0.lines.len()).find(|&index| self.0.has_key(index, key))
     }
 
     fn refuse(&self, key: &str, problem: &str) -> Error {
         match self.position(key) {
-            Some(index) => {
-                let text = self.lines[index].join(" ");
-                Error::at_line(self.path, index + 1, format!("`{text:.100}` {problem}"))
-            }
-            None => Error::invalid(self.path, format!("the header has no {key} line")),
+            Some(index) => self.0.refuse(index, problem),
+            None => Error::invalid(self.0.path, format!("the header has no {key} line")),
         }
     }
 
     fn values<T: FromStr>(&self, key: &str) -> Result<Option<Vec<T>>> {
         let parse = |word: &String| word.parse().map_err(|_| self.refuse(key, "has a bad value"));
         self.position(key)
-            .map(|index| self.lines[index][1..].iter().map(parse).collect())
+            .map(|index| {
+                self.0.lines[index][1..]
+                    .iter()
+                    .take_while(|word| !word.starts_with('#'))
+                    .map(parse)
+                    .collect()
+            })
             .transpose()
     }
 

@@ -36,14 +36,15 @@ impl TextPoints {
     #[inline]
     pub fn push(&mut self, row: &Row) -> Result<()> {
         let [x, y, z] = self.axes;
-        // pandas writes NaN as an empty cell.
-        self.positions.push(if self.axes.iter().all(|&column| row.text(column).is_empty()) {
+        // pandas writes NaN as an empty cell, and R as `NA`.
+        let is_absent = |column| matches!(row.text(column), "" | "NA");
+        self.positions.push(if self.axes.into_iter().all(is_absent) {
             [f64::NAN; 3]
         } else {
             [row.number(x, "x")?, row.number(y, "y")?, row.number(z, "z")?]
         });
         match self.intensity_column {
-            Some(column) if row.text(column).is_empty() => self.intensity.push(0.0),
+            Some(column) if is_absent(column) => self.intensity.push(0.0),
             Some(column) => self.intensity.push(row.number(column, "the intensity")? as f32),
             None => {}
         }
@@ -88,7 +89,6 @@ pub(super) fn decode(path: &Path, text: &str, coordinates: &Coordinates) -> Resu
     while let Some(row) = table.next_row() {
         header.check_width(&row)?;
         points.push(&row)?;
-        check_count(path, points.len() as u64)?;
     }
     Ok(points.into_cloud(None, coordinates))
 }
@@ -114,7 +114,6 @@ fn decode_unnamed(path: &Path, mut table: Table, coordinates: &Coordinates) -> R
             return Err(row.error(format!("{} fields, but the first row has {width}", row.len())));
         }
         points.push(&row)?;
-        check_count(path, points.len() as u64)?;
     }
     check_complete(path, claimed, points.len())?;
     Ok(points.into_cloud(None, coordinates))

@@ -54,7 +54,8 @@ impl Dialect {
         let filled = records.fields().iter().filter(|field| !field.is_empty());
         let numbers = filled.clone().filter(|field| number::looks_like(field)).count();
         // Words count as fields where blanks delimit, so there a title may hold several numbers.
-        let among_text = numbers >= 3 && self.delimiter != Delimiter::Blanks;
+        let among_text = self.delimiter != Delimiter::Blanks
+            && (numbers >= 3 || number::looks_like(&records.fields()[0]));
         !records.is_comment() && (among_text || 2 * numbers > filled.count())
     }
 }

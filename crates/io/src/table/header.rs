@@ -6,6 +6,9 @@ use super::Row;
 use super::records::{Delimiter, Records};
 use crate::{Error, Result};
 
+const FOREIGN_UNITS: [&str; 11] = ["mm", "cm", "km", "ft", "in", "ms", "us", "ns", "deg", "°", "%"];
+const OWN_UNITS: [&str; 5] = ["m", "s", "rad", "px", "m/s"];
+
 /// A table's column names. They are compared by their letters and digits alone, in lower case and
 /// without a unit in brackets: `//X`, `x (m)` and `X` are all `x`.
 pub(crate) struct Header<'a> {
@@ -28,6 +31,21 @@ impl<'a> Header<'a> {
             .filter(|(_, key)| is_column(key))
             .unzip();
         Self { path, line: records.line(), written, keys }
+    }
+
+    /// If the row `below` gives the columns' units, adds them to the names and says so.
+    pub(super) fn take_units(&mut self, below: &Self) -> bool {
+        let units = below.written.iter().map(|cell| cell.trim_matches(['(', '[', ']', ')']));
+        let is_unit = |cell| OWN_UNITS.contains(&cell) || FOREIGN_UNITS.contains(&cell);
+        let gives_units = below.line == self.line + 1
+            && units.clone().any(|cell| is_unit(cell) || cell == "-")
+            && !units.clone().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+        if gives_units {
+            for (name, unit) in self.written.iter_mut().zip(units) {
+                *name = format!("{name} ({unit})");
+            }
+        }
+        gives_units
     }
 
     pub fn has(&self, names: &[&str]) -> bool {
@@ -78,11 +96,9 @@ impl<'a> Header<'a> {
 
     /// Refuses a column whose name gives a unit other than metres, seconds and radians.
     pub fn check_unit(&self, column: usize) -> Result<()> {
-        const FOREIGN: [&str; 11] =
-            ["mm", "cm", "km", "ft", "in", "ms", "us", "ns", "deg", "°", "%"];
         let name = &self.written[column];
         match name.split(['(', '[', ']', ')']).nth(1) {
-            Some(unit) if FOREIGN.contains(&unit.trim()) => Err(self.error(format!(
+            Some(unit) if FOREIGN_UNITS.contains(&unit.trim()) => Err(self.error(format!(
                 "column `{name}` must be in metres, seconds or radians, or a fraction"
             ))),
             _ => Ok(()),

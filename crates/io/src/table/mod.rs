@@ -10,17 +10,31 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
-use perception_core::{Class, Timestamp};
+use perception_core::{Class, MAX_POINTS, Timestamp};
 
 pub(crate) use cell::{Rounded, TextCell};
 use dialect::Dialect;
 pub(crate) use header::Header;
 use records::{Delimiter, Records};
 
-use crate::{Error, Result};
+use crate::{Error, Result, read_text};
 
 /// How many rows are looked at for the dialect, and for titles and a header above the data.
 const SAMPLE_ROWS: usize = 64;
+
+/// The text of a table, which may have as many lines as a frame may have points.
+pub(crate) fn read_table(path: &Path) -> Result<String> {
+    let text = read_text(path)?;
+    if text.len() > MAX_POINTS {
+        let bytes = text.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+        let mut ends = ends.filter(|&at| at + 1 < bytes.len() && !bytes[at..].starts_with(b"\r\n"));
+        if ends.nth(MAX_POINTS - 1).is_some() {
+            return Err(Error::invalid(path, format!("more than the limit of {MAX_POINTS} lines")));
+        }
+    }
+    Ok(text)
+}
 
 /// A cursor over a file's rows. Blank rows and comments are passed over.
 pub(crate) struct Table<'a> {
@@ -45,7 +59,7 @@ impl<'a> Table<'a> {
     /// Moves past the last row above the data that `accept` takes for the header, if there is one.
     pub fn find_header(&mut self, accept: impl Fn(&Header) -> bool) -> Option<Header<'a>> {
         let mut ahead = self.records.clone();
-        let mut found = None;
+        let mut found: Option<Header> = None;
         for _ in 0..SAMPLE_ROWS {
             if !ahead.advance() || self.dialect.is_data(&ahead) {
                 break;
@@ -54,6 +68,8 @@ impl<'a> Table<'a> {
             if accept(&header) {
                 self.records = ahead.clone();
                 found = Some(header);
+            } else if found.as_mut().is_some_and(|above| above.take_units(&header)) {
+                self.records = ahead.clone();
             }
         }
         found
@@ -188,7 +204,7 @@ impl Row<'_> {
     }
 
     pub fn class(&self, column: usize) -> Class {
-        match cell::unguard(self.text(column)) {
+        match cell::unguard(self.text(column).trim_end_matches('\0')) {
             "" => Class::Unknown,
             name => Class::from_name(name),
         }

@@ -106,7 +106,15 @@ fn kitti_and_nuscenes_floats_are_told_apart() {
     assert_fails_with(cloud("a.bin", &bytes(&[0.0])[..1260]), "cut off");
 }
 
-#[cfg(feature = "ply")]
+#[test]
+fn a_ply_may_have_any_comment_and_property_names() {
+    let file = b"ply\nformat ascii 1.0\ncomment caf\xe9\nelement vertex 1\nproperty double x\n\
+        property double y\nproperty double z\nproperty float scalar_Roughness_(0.5)\n\
+        property ushort scalar_Intensity\nend_header\n1 2 3 4 5\n";
+    let cloud = cloud("a.ply", file).unwrap();
+    assert_eq!((cloud.points, cloud.intensity), (vec![POINTS[0]], Some(vec![5.0])));
+}
+
 #[test]
 fn ply_vertices_are_read_behind_faces_in_every_encoding() {
     let file = |format: &str, body: &[u8]| {
@@ -150,6 +158,16 @@ fn las_and_laz_keep_millimetres_in_sensor_and_in_map_coordinates() {
             assert_abs_diff_eq!(cloud.position(index).as_slice(), &point[..], epsilon = 1e-5);
         }
     }
+}
+
+#[cfg(feature = "las")]
+#[test]
+fn a_laz_layer_larger_than_its_file_is_refused() {
+    let mut bytes = crate::scratch::las_bytes(&[[1.0, 2.0, 3.0]; 9], 6, true);
+    let points_start = u32::from_le_bytes(*bytes[96..].first_chunk().unwrap()) as usize;
+    // The chunk table's offset, the first point and the count come before the layers' sizes.
+    bytes[points_start + 8 + 30 + 4..][..4].fill(0xff);
+    assert_fails_with(cloud("a.laz", bytes), "runs past the end of the file");
 }
 
 #[test]

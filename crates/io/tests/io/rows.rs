@@ -70,11 +70,13 @@ fn bad_rows_are_named_by_line_and_value() {
     assert_fails_with(kitti::read(file(&KITTI[..80])), "line 2: 6 fields");
     assert_fails_with(kitti::read(file("not a table")), "line 1");
     assert_fails_with(mot::read(file("\n-1,1,1,1,1,1")), "line 2: the frame (column 1) is `-1`");
+    assert_fails_with(mot::read(file("1,a,b,c,d,e\n1,1,1,1,1,1")), "line 1: the id");
     assert_fails_with(mot::read(file("1,1.5,1,1,1,1")), "`1.5`, which is not a whole number");
     for (text, cause) in [
         ("frame,x,z\n0,1,2", "no column `y`"),
         ("frame,x,y,w,h\n0,1,2,3,4", "corner or its centre"),
         ("frame,x (mm),y (mm)\n0,1,2", "`x (mm)` must be in metres"),
+        ("frame,x,y\n-,cm,cm\n0,1,2", "`x (cm)` must be in metres"),
         ("time,x,y\n1617181723250,1,2", "too large to be seconds"),
     ] {
         assert_fails_with(detections_csv::read(file(text)), cause);
