@@ -25,6 +25,7 @@ const TOP: &[&str] = &["top", "y1", "ymin", "bbtop"];
 const RIGHT: &[&str] = &["right", "x2", "xmax"];
 const BOTTOM: &[&str] = &["bottom", "y2", "ymax"];
 const DEPTH: &[&str] = &["depth", "depthm"];
+const DEPTH_OF_IMAGE_BOX: &[&str] = &["depth", "depthm", "z", "zm"];
 
 /// One object in one frame. A field is `None` where its column is absent or its cell empty.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,6 +68,15 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Row>> {
         header.check_width(row)?;
         columns.parse(row)
     })?;
+    if let Some(unscored) = rows.iter().find(|row| row.score.is_none())
+        && rows.iter().any(|row| row.score.is_some())
+    {
+        return Err(Error::at_line(
+            path,
+            unscored.line,
+            "the score is missing, but other rows have one",
+        ));
+    }
     if columns.frame.is_none() {
         for (frame, moment) in (0..).zip(rows.chunk_by_mut(|a, b| a.time == b.time)) {
             moment.iter_mut().for_each(|row| row.frame = frame);
@@ -141,7 +151,7 @@ impl Columns {
             velocity: header.find_all([&["vx"], &["vy"]])?.zip(Some(header.find(&["vz"])?)),
             image_box,
             sized,
-            depth: in_our_units(DEPTH)?,
+            depth: in_our_units(if ground.is_some() { DEPTH } else { DEPTH_OF_IMAGE_BOX })?,
         })
     }
 

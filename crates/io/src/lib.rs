@@ -16,4 +16,4 @@ pub use cloud::{Coordinates, NotMetres, Unit, check_metres, read_cloud, write_pc
 pub use detection_format::DetectionFormat;
 pub use error::{Error, Result};
 pub use file::{MAX_FILE_BYTES, read_bytes, read_text, write_file};
-pub use recording::{OpenOptions, Recording, Skipped, natural_order, open};
+pub use recording::{OpenOptions, Recording, Skipped, cloud_files, is_cloud_file, natural_order, open};

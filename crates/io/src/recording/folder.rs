@@ -26,15 +26,33 @@ fn natural_key(name: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     })
 }
 
-/// The frames in natural order, and the number of other entries.
-pub(super) fn list(folder: &Path, collection: bool) -> Result<(Vec<PathBuf>, usize)> {
+/// The files that [`OpenOptions::collection`](crate::OpenOptions::collection) reads, in natural
+/// order. A file gives itself.
+pub fn cloud_files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    Ok(list(path.as_ref(), true)?.0)
+}
+
+/// Whether the name is that of a cloud file: its extension is a known one, and it is not hidden.
+pub fn is_cloud_file(path: impl AsRef<Path>) -> bool {
+    Format::of(path.as_ref()).is_some() && !frame_name(path.as_ref()).starts_with(['.', '~'])
+}
+
+/// The frames at `path` in natural order, and the number of other entries.
+pub(super) fn list(path: &Path, collection: bool) -> Result<(Vec<PathBuf>, usize)> {
+    if path.metadata().map_err(Error::io(path))?.is_dir() {
+        list_folder(path, collection)
+    } else {
+        Ok((vec![path.to_owned()], 0))
+    }
+}
+
+fn list_folder(folder: &Path, collection: bool) -> Result<(Vec<PathBuf>, usize)> {
     let mut by_format: BTreeMap<Format, Vec<PathBuf>> = BTreeMap::new();
     let mut entries = 0;
     for entry in folder.read_dir().map_err(Error::io(folder))? {
         let path = entry.map_err(Error::io(folder))?.path();
         entries += 1;
-        let hidden = frame_name(&path).starts_with(['.', '~']);
-        if let Some(format) = Format::of(&path).filter(|_| !hidden && !path.is_dir()) {
+        if let Some(format) = Format::of(&path).filter(|_| is_cloud_file(&path) && !path.is_dir()) {
             by_format.entry(format).or_default().push(path);
         }
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use perception_core::{Frame, Timestamp, check_range};
 
-pub use folder::natural_order;
+pub use folder::{cloud_files, is_cloud_file, natural_order};
 
 use crate::{Coordinates, Error, Result, check_metres, read_cloud};
 
@@ -48,11 +48,7 @@ impl OpenOptions {
         check_range("read_ahead", self.read_ahead, 0..=64)?;
         self.coordinates.check()?;
         let path = path.as_ref();
-        let (files, strays) = if path.metadata().map_err(Error::io(path))?.is_dir() {
-            folder::list(path, self.collection)?
-        } else {
-            (vec![path.to_owned()], 0)
-        };
+        let (files, strays) = folder::list(path, self.collection)?;
 
         let times = name_time::times(&files);
         let has_times = times.is_some();

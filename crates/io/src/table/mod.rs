@@ -61,7 +61,12 @@ impl<'a> Table<'a> {
         let mut ahead = self.records.clone();
         let mut found: Option<Header> = None;
         for _ in 0..SAMPLE_ROWS {
-            if !ahead.advance() || self.dialect.is_data(&ahead) {
+            if !ahead.advance() {
+                break;
+            }
+            // Above the header, a label and its numbers are a note on the recording.
+            let may_be_note = found.is_none() && !number::looks_like(&ahead.fields()[0]);
+            if self.dialect.is_data(&ahead) && !may_be_note {
                 break;
             }
             let header = Header::new(self.path, &ahead);

@@ -34,6 +34,10 @@ fn a_collection_keeps_every_cloud() {
     let recording =
         OpenOptions { collection: true, ..OpenOptions::default() }.open(scratch.path()).unwrap();
     assert_eq!((recording.frame_count(), recording.skipped().files), (Some(4), 1));
+    assert_eq!(
+        perception_io::cloud_files(scratch.path()).unwrap()[3],
+        scratch.path().join("tree.bin")
+    );
 }
 
 #[test]

@@ -77,6 +77,7 @@ fn bad_rows_are_named_by_line_and_value() {
         ("frame,x,y,w,h\n0,1,2,3,4", "corner or its centre"),
         ("frame,x (mm),y (mm)\n0,1,2", "`x (mm)` must be in metres"),
         ("frame,x,y\n-,cm,cm\n0,1,2", "`x (cm)` must be in metres"),
+        ("frame,x,y,score\n0,1,2,0.5\n1,1,2,", "line 3: the score is missing"),
         ("time,x,y\n1617181723250,1,2", "too large to be seconds"),
     ] {
         assert_fails_with(detections_csv::read(file(text)), cause);

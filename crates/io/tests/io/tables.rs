@@ -22,6 +22,7 @@ fn csv_clouds_from_many_tools_read_alike() {
         "1.5, 2, -3,\n4, 5.25, 6,\n",
         "2\n1.5 2 -3 7\n4 5.25 6 8\n",
         "x,y,z\n[m],[m],[m]\n1.5,2,-3\n4,5.25,6\n",
+        "Sensor pose,7,8,9\nx,y,z\n1.5,2,-3\n4,5.25,6\n",
         ",x,y,z\n0,1.5e0,2,-3\n1,+4,5.25,6\n",
     ];
     let files = texts
