@@ -1,5 +1,7 @@
 //! The rules of MOTChallenge, which scores pedestrians.
 
+use std::fmt;
+
 use perception_core::ImageBox;
 
 use super::{FrameRows, by_frame};
@@ -24,6 +26,16 @@ pub enum Edition {
     Mot17,
     /// As MOT17, and results on non-motorised vehicles are left out too.
     Mot20,
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Mot15 => "MOT15",
+            Self::Mot17 => "MOT17",
+            Self::Mot20 => "MOT20",
+        })
+    }
 }
 
 /// One row of the truth or of the results.
