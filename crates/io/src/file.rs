@@ -34,6 +34,16 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Turns a panic inside a format crate into an error.
+#[cfg(any(feature = "las", feature = "image"))]
+pub(crate) fn guarded<T>(
+    path: &Path,
+    read: impl FnOnce() -> Result<T> + std::panic::UnwindSafe,
+) -> Result<T> {
+    std::panic::catch_unwind(read)
+        .unwrap_or_else(|_| Err(Error::invalid(path, "the file is damaged: its decoder gave up")))
+}
+
 /// Writes a file through `write`. An earlier file at `path` is replaced only if all goes well.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {

@@ -96,6 +96,10 @@ fn wrap<T, Pixels: std::ops::Deref<Target = [T]>>(
 }
 
 fn decode(path: &Path) -> Result<(ImageSize, DynamicImage)> {
+    crate::file::guarded(path, || decode_unguarded(path))
+}
+
+fn decode_unguarded(path: &Path) -> Result<(ImageSize, DynamicImage)> {
     let reader = ImageReader::new(Cursor::new(read_bytes(path)?));
     let reader = reader.with_guessed_format().map_err(Error::io(path))?;
     if reader.format().is_none() {

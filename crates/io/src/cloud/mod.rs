@@ -61,18 +61,13 @@ pub fn read_cloud(path: impl AsRef<Path>, coordinates: &Coordinates) -> Result<P
         Some(Format::Table(_)) => table::decode(path, &read_table(path)?, coordinates),
         Some(Format::Ply) => ply::decode(path, &read_bytes(path)?, coordinates),
         #[cfg(feature = "las")]
-        Some(Format::Las) => guarded(path, || las::decode(path, &read_bytes(path)?, coordinates)),
+        Some(Format::Las) => {
+            crate::file::guarded(path, || las::decode(path, &read_bytes(path)?, coordinates))
+        }
         #[cfg(not(feature = "las"))]
         Some(Format::Las) => Err(Error::invalid(path, "perception-io was built without `las`")),
         None => Err(Error::invalid(path, format!("not a cloud file ({})", Format::EXTENSIONS))),
     }
-}
-
-/// Turns a panic inside a format crate into an error.
-#[cfg(feature = "las")]
-fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T> + std::panic::UnwindSafe) -> Result<T> {
-    std::panic::catch_unwind(read)
-        .unwrap_or_else(|_| Err(Error::invalid(path, "the file is damaged: its decoder gave up")))
 }
 
 /// What tools call the strength of a return, best first.
