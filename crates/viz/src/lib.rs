@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod backdrop;
+mod framing;
+#[cfg(feature = "overview")]
+mod overview;
+mod packed;
+mod page;
+mod palette;
+mod replay;
+mod thinned;
+mod timeline;
+mod trails;
+
+pub use palette::class_colour;
+pub use replay::{Moment, Replay};
