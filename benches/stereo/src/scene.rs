@@ -13,6 +13,8 @@ use crate::data;
 
 /// The road is taken to be the lane ahead: this far to either side, in metres.
 const HALF_LANE: f64 = 1.5;
+/// Where the scan's heights spread over this many metres, the road has ended.
+const OBSTACLE: f64 = 0.3;
 
 /// One frame, matched with the default settings.
 pub struct Scene {
@@ -53,8 +55,8 @@ impl Scene {
         })
     }
 
-    /// For each two metres of the lane out to 25 m that the scan shows, their middle and the median
-    /// height over the plane of the road there: the points within 0.15 m of the lowest tenth.
+    /// For each two metres of the lane, out to 25 m or to the first obstacle, their middle and the
+    /// median height of the scan over the plane.
     pub fn road_heights(&self) -> Vec<(f64, f64)> {
         let height_at = |range: f64| {
             let stretch = self
@@ -63,10 +65,10 @@ impl Scene {
                 .filter(|point| (point.x - range).abs() <= 1.0 && point.y.abs() <= HALF_LANE);
             let mut heights: Vec<_> = stretch.map(|&point| self.ground.height_of(point)).collect();
             heights.sort_by(f64::total_cmp);
-            let low = *heights.get(heights.len() / 10)?;
-            Some((range, heights[heights.partition_point(|&height| height <= low + 0.15) / 2]))
+            let tenth = |index: usize| heights.get(heights.len() * index / 10).copied();
+            (tenth(9)? - tenth(1)? < OBSTACLE).then_some((range, tenth(5)?))
         };
-        (3..=12).filter_map(|step| height_at(f64::from(2 * step))).collect()
+        (3..=12).map_while(|step| height_at(f64::from(2 * step))).collect()
     }
 
     /// How far, along the ground, an object placed from its image box alone is from its label.

@@ -18,7 +18,8 @@ const GROUND_CLEARANCE: f64 = 0.15;
 #[serde(default, deny_unknown_fields)]
 pub struct LocatorConfig {
     /// The object's extent along the line of sight, in metres; the default is a person's.
-    /// Its centre is put half of this behind the visible surface.
+    /// Its centre is put a quarter of this behind the median of the visible surface, as measured on
+    /// KITTI's pedestrians: limbs and flanks pull that median inwards.
     pub thickness: f64,
     /// The noise of the object's pixel and disparity. Errors on one object are alike, so it does not
     /// shrink with the number of pixels.
@@ -144,7 +145,7 @@ impl Locator {
             |samples: &[Sample]| samples.iter().map(|sample| f64::from(sample.weight)).sum::<f64>();
         Some(Location {
             center: StereoPoint {
-                position: seen.position + away * config.thickness / 2.0,
+                position: seen.position + away * config.thickness / 4.0,
                 covariance: seen.covariance
                     + Matrix3::identity() * (config.thickness / 4.0).powi(2),
             },

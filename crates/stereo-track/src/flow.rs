@@ -28,6 +28,8 @@ pub struct FlowConfig {
     pub max_iterations: usize,
     /// The least gradient, in grey levels a pixel, that a window needs in its weakest direction.
     pub min_texture: f32,
+    /// The least correlation, from -1 to 1, between a point's windows in the two frames.
+    pub min_correlation: f32,
     /// How far from its start, in pixels, a point may end when followed back. Infinity skips the check.
     pub max_backward_error: f32,
 }
@@ -39,6 +41,7 @@ impl Default for FlowConfig {
             window_sigma: 4.0,
             max_iterations: 20,
             min_texture: 0.3,
+            min_correlation: 0.7,
             max_backward_error: 1.0,
         }
     }
@@ -51,7 +54,8 @@ pub enum Lost {
     Flat,
     /// It is outside the first image, or left the second.
     Outside,
-    /// Followed back, it ends somewhere else: it was hidden, or the match is wrong.
+    /// It looks different where it ends, or does not come back when followed from there: it was
+    /// hidden, or the match is wrong.
     Inconsistent,
 }
 
@@ -79,6 +83,7 @@ impl OpticalFlow {
         check_range("window_sigma", config.window_sigma, 1.0..=100.0)?;
         check_range("max_iterations", config.max_iterations, 1..=1000)?;
         check_range("min_texture", config.min_texture, 0.001..=255.0)?;
+        check_range("min_correlation", config.min_correlation, -1.0..=1.0)?;
         check_range("max_backward_error", config.max_backward_error, 0.0..=f32::INFINITY)?;
         let bell: [f32; SIDE] = std::array::from_fn(|i| {
             (-((i as f32 - (SIDE - 1) as f32 / 2.0) / config.window_sigma).powi(2) / 2.0).exp()
@@ -135,7 +140,7 @@ impl OpticalFlow {
         start: Vector2<f32>,
         motion: Vector2<f32>,
     ) -> Result<Vector2<f32>, Lost> {
-        let FlowConfig { layers, max_iterations, min_texture, .. } = self.config;
+        let FlowConfig { layers, max_iterations, min_texture, min_correlation, .. } = self.config;
         let is_inside = |point: &Vector2<f32>| {
             let covers = |at: f32, length: usize| (-0.5..length as f32 - 0.5).contains(&at);
             covers(point.x, from.size().width) && covers(point.y, from.size().height)
@@ -160,6 +165,13 @@ impl OpticalFlow {
             };
             // A coarse layer that fails leaves the search to the finer ones.
             match aligned {
+                Ok(aligned)
+                    if index == 0
+                        && is_inside(&aligned)
+                        && patch.correlation(to, aligned) < Some(min_correlation) =>
+                {
+                    return Err(Lost::Inconsistent);
+                }
                 Ok(aligned) => end = aligned * scale,
                 Err(lost) if index == 0 => return Err(lost),
                 Err(_) => {}

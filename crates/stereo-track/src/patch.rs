@@ -19,6 +19,8 @@ pub(crate) struct Patch<S: Simd> {
     gradients: [[f32x16<S>; 2]; SIDE],
     /// The weighted covariance of the gradients.
     tensor: Matrix2<f32>,
+    /// The weights of the columns and of the rows.
+    weights: (f32x16<S>, [f32; SIDE]),
 }
 
 impl<S: Simd> Patch<S> {
@@ -46,8 +48,9 @@ impl<S: Simd> Patch<S> {
             values: [zero; SIDE],
             gradients: [[zero; 2]; SIDE],
             tensor: Matrix2::zeros(),
+            weights: (across, *weights),
         };
-        let mut down = *weights;
+        let down = &mut patch.weights.1;
         let [mut total, mut sum_x, mut sum_y, mut xx, mut xy, mut yy] = [zero; 6];
         for y in 0..SIDE {
             let row = center.y - (SIDE - 1) as f32 / 2.0 + y as f32;
@@ -63,7 +66,7 @@ impl<S: Simd> Patch<S> {
         }
         let sum = Vector2::new(sum_x.reduce_sum(), sum_y.reduce_sum());
         let mean = sum / total.reduce_sum().max(f32::MIN_POSITIVE);
-        for (gradients, down) in patch.gradients.iter_mut().zip(down) {
+        for (gradients, down) in patch.gradients.iter_mut().zip(*down) {
             *gradients =
                 [gradients[0] - across * (down * mean.x), gradients[1] - across * (down * mean.y)];
         }
@@ -78,6 +81,24 @@ impl<S: Simd> Patch<S> {
     pub fn texture(&self) -> f32 {
         let (a, b, c) = (self.tensor.m11, self.tensor.m12, self.tensor.m22);
         ((a + c) / 2.0 - ((a - c) * (a - c) / 4.0 + b * b).sqrt()).max(0.0).sqrt()
+    }
+
+    /// The weighted correlation, from -1 to 1, with the window round `center`; NaN if that is blank.
+    #[inline(always)]
+    pub fn correlation(&self, layer: &Layer, center: Vector2<f32>) -> Option<f32> {
+        let rows = Window::at(layer, center)?.sample::<S, SIDE>(self.simd, 1, 1);
+        // Greys are taken about the middle sample's, so that the squares keep their precision.
+        let (own_grey, other_grey) = (self.values[SIDE / 2][SIDE / 2], rows[SIDE / 2][SIDE / 2]);
+        let [mut total, mut a, mut b, mut aa, mut ab, mut bb] = [f32x16::splat(self.simd, 0.0); 6];
+        for ((&own, &other), &down) in self.values.iter().zip(&rows).zip(&self.weights.1) {
+            let (own, other, weight) = (own - own_grey, other - other_grey, self.weights.0 * down);
+            (total, a, b) = (total + weight, a + own * weight, b + other * weight);
+            (aa, ab, bb) =
+                (aa + own * weight * own, ab + own * weight * other, bb + other * weight * other);
+        }
+        let (total, a, b) = (total.reduce_sum(), a.reduce_sum(), b.reduce_sum());
+        let spreads = (aa.reduce_sum() * total - a * a) * (bb.reduce_sum() * total - b * b);
+        Some((ab.reduce_sum() * total - a * b) / spreads.sqrt())
     }
 
     /// Moves `center` by Gauss-Newton steps until one is under `precision`.

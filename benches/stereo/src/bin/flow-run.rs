@@ -38,7 +38,7 @@ fn main() -> Result<()> {
         "corners": corners,
         "corners_ms": best_ms(REPEATS, || detector.detect(first.view(), None)),
         "checked": run(config)?,
-        "unchecked": run(FlowConfig { max_backward_error: f32::INFINITY, ..config })?,
+        "unchecked": run(FlowConfig { max_backward_error: f32::INFINITY, min_correlation: -1.0, ..config })?,
     });
     println!("{report}");
     Ok(())

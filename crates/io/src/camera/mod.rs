@@ -3,6 +3,7 @@
 mod calibration;
 mod entries;
 mod float_map;
+mod pairs;
 #[cfg(feature = "image")]
 mod picture;
 
@@ -10,6 +11,7 @@ use std::path::Path;
 
 pub use calibration::{read_calibration, read_calibration_pair, write_kitti_calibration};
 pub use float_map::{read_flo, read_pfm, write_pfm};
+pub use pairs::{list_images, list_pairs};
 use perception_core::{ImageSize, MAX_PIXELS};
 #[cfg(feature = "image")]
 pub use picture::{

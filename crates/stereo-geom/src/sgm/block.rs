@@ -24,6 +24,30 @@ impl Block {
     }
 }
 
+/// The least byte. Paths wait on this at every pixel, and x86 has an instruction for it that the
+/// compiler finds only at times.
+#[inline(always)]
+pub(super) fn least_of<S: Simd>(simd: S, vector: u8x64<S>) -> u8 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = simd.level().as_sse4_2() {
+        use std::arch::x86_64::{
+            _mm_cvtsi128_si32, _mm_min_epu8, _mm_minpos_epu16, _mm_srli_epi16,
+        };
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn least(sse: Sse4_2, bytes: [u8; 16]) -> u8 {
+                let bytes = fearless_simd::u8x16::load_array(sse, bytes).into();
+                _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(bytes, _mm_srli_epi16::<8>(bytes))))
+                    as u8
+            }
+        );
+        let (low, high) = vector.split();
+        let (low, high) = low.min(high).split();
+        return least(sse, low.min(high).to_array());
+    }
+    simd.reduce_min_u8x64(vector)
+}
+
 /// Sets one pixel's bytes to `value` from lane `from` on.
 #[inline(always)]
 pub(super) fn fill_from<S: Simd>(simd: S, pixel: &mut [Block], from: usize, value: u8x64<S>) {

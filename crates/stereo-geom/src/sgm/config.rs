@@ -78,7 +78,7 @@ impl Default for SgmConfig {
             edge_contrast: 16,
             uniqueness: 5,
             left_right_check: true,
-            min_texture: 0.25,
+            min_texture: 0.2,
             subpixel: true,
             speckle_area: 200,
             fill_holes: false,

@@ -111,7 +111,7 @@ impl SemiGlobalMatcher {
     pub fn memory_needed(&self, size: ImageSize, threads: usize) -> usize {
         // Left codes, winners and result; and for a column, each thread's rows of small sums.
         const PIXEL_BYTES: usize = 1 + 2 + 4 + SpeckleFilter::MAX_PIXEL_BYTES;
-        const COLUMN_BYTES: usize = 128;
+        const COLUMN_BYTES: usize = 256;
         let [width, height] = [size.width, size.height].map(|length| length.min(1 << 40) as u128);
         let right_codes = (width + Census::padded_width(0, &self.config) as u128) * height;
         let rows = StripMatcher::block_rows(&self.config, size.height);

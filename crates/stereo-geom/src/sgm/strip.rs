@@ -9,8 +9,8 @@ use perception_core::{ImageBox, ImageSize, ImageView};
 use super::SgmConfig;
 use super::block::{Block, at_least};
 use super::census::Census;
-use super::cost::cost_row;
-use super::path::{Front, Output, Penalties, Row, add_horizontal};
+use super::cost::CostRows;
+use super::path::{Front, Output, Penalties, Row, Sweep};
 use super::winner::Winners;
 
 /// The most rows in a strip. A strip of a KITTI image then stays in the last-level cache.
@@ -67,11 +67,10 @@ pub(super) struct Pair<'a> {
 /// One thread's memory for matching.
 #[derive(Default)]
 pub(super) struct StripMatcher {
-    costs: Vec<Block>,
+    costs: CostRows,
+    /// For every row of the tile if there are upward paths, and else for one.
     totals: Vec<Block>,
-    /// What the upward paths add, for every row of the tile.
-    upward: Vec<Block>,
-    horizontal: Vec<Block>,
+    sweep: Sweep,
     fronts: [Front; 3],
     winners: Winners,
 }
@@ -79,7 +78,7 @@ pub(super) struct StripMatcher {
 impl StripMatcher {
     /// The rows of blocks that it holds for an image of this height.
     pub fn block_rows(config: &SgmConfig, height: usize) -> usize {
-        2 + config.paths.slants().len()
+        3 + config.paths.slants().len()
             + usize::from(config.paths.has_upward()) * strip_height(height)
     }
 
@@ -98,11 +97,9 @@ impl StripMatcher {
         let blocks = if BLOCKS == 0 { config.blocks() } else { BLOCKS };
         let length = columns.len() * blocks;
         let has_upward = config.paths.has_upward();
-        let costs = at_least(&mut self.costs, length, Block::ZERO);
-        let totals = at_least(&mut self.totals, length, Block::ZERO);
-        let upward =
-            at_least(&mut self.upward, usize::from(has_upward) * rows.len() * length, Block::ZERO);
-        let horizontal = at_least(&mut self.horizontal, 2 * blocks, Block::ZERO);
+        self.costs.forget();
+        let kept_rows = if has_upward { rows.len() } else { 1 };
+        let totals = at_least(&mut self.totals, kept_rows * length, Block::ZERO);
         let first_place = columns.start as isize - config.min_disparity as isize;
 
         let (top, bottom) =
@@ -111,23 +108,28 @@ impl StripMatcher {
         let going_up = going_up.map(|y| (y, true, Some(y + 1).filter(|&from| from < bottom)));
         let going_down = (top..rows.end).map(|y| (y, false, (y > top).then(|| y - 1)));
         for (y, is_upward, from) in going_up.chain(going_down) {
-            cost_row(simd, census, config, blocks, (columns.clone(), y), costs);
+            let costs = self.costs.row(simd, census, config, blocks, (columns.clone(), y));
             let row = Row { blocks, costs, brightness: &left.row(y)[columns.clone()], penalties };
-            let from = from.map(|from| &left.row(from)[columns.clone()]);
-            let stored = y.saturating_sub(rows.start) * length
-                ..y.saturating_sub(rows.start) * length + length;
-            let (output, target) = match (rows.contains(&y), is_upward) {
-                (false, _) => (Output::Discard, &mut *totals),
-                (true, true) => (Output::Alone, &mut upward[stored]),
-                (true, false) if has_upward => (Output::WithCostAnd(&upward[stored]), &mut *totals),
-                (true, false) => (Output::WithCost, &mut *totals),
-            };
-            for (front, &slant) in self.fronts.iter_mut().zip(config.paths.slants()) {
-                let output = if slant != 0 && rows.contains(&y) { Output::AddHalf } else { output };
-                front.advance(simd, row, (from, slant), output, target);
+            let from = from.map_or(&[][..], |from| &left.row(from)[columns.clone()]);
+            let totals = &mut totals[y.saturating_sub(rows.start) % kept_rows * length..][..length];
+            let is_last_visit = !is_upward && rows.contains(&y);
+            if is_last_visit {
+                if !has_upward {
+                    totals.copy_from_slice(costs);
+                }
+                // First, because its waits hide those for the totals to come back from memory.
+                self.sweep.add(simd, row, first_place + 1, totals);
             }
-            if !is_upward && rows.contains(&y) {
-                add_horizontal(simd, row, first_place + 1, horizontal, totals);
+            for (front, &slant) in self.fronts.iter_mut().zip(config.paths.slants()) {
+                // Each call has a constant output, and so a loop of its own.
+                match (rows.contains(&y), slant, is_upward) {
+                    (false, ..) => front.advance(simd, row, (from, slant), Output::Discard, totals),
+                    (true, 0, true) => front.advance(simd, row, (from, 0), Output::Start, totals),
+                    (true, 0, false) => front.advance(simd, row, (from, 0), Output::Add, totals),
+                    _ => front.advance(simd, row, (from, slant), Output::AddHalf, totals),
+                }
+            }
+            if is_last_visit {
                 let lanes = &mut lanes[(y - rows.start) * left.width()..][columns.clone()];
                 let seen = -first_place..left.width() as isize - first_place;
                 self.winners.pick(simd, config, (totals, blocks), seen, lanes);
