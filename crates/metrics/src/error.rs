@@ -47,7 +47,7 @@ pub enum MetricError {
         value: f64,
     },
     /// So many objects lie on top of each other that the input cannot be a real scene.
-    #[error("a frame has over {limit} overlapping pairs of a true object and a result")]
+    #[error("a frame has over {limit} close pairs of a true object and a result")]
     TooManyPairs {
         /// The most pairs that a frame may have.
         limit: usize,

@@ -10,6 +10,9 @@ use crate::MetricError;
 /// most crowded MOTChallenge frames have a few thousand.
 pub const MAX_PAIRS: usize = 1 << 22;
 
+/// The most pairs that are rated in one frame, alike or not: about a second's work.
+const MAX_RATED: usize = 64 * MAX_PAIRS;
+
 /// Rates a result against a true object. Any `Fn(&Shape, &Shape) -> f64` is one.
 pub trait Similarity<Shape> {
     /// 1 for a perfect match; 0 or less for none.
@@ -115,11 +118,12 @@ pub(crate) fn similar_pairs<'a, Shape: 'a>(
         })
         .collect();
 
-    let mut pairs = Vec::with_capacity(2 * results.len());
+    let (mut pairs, mut rated) = (Vec::with_capacity(2 * results.len()), 0);
     for (truth, true_shape) in truth.enumerate() {
         let Range { start, end } = reach(true_shape);
         let first = farthest_so_far.partition_point(|&farthest| farthest < start);
         for &(_, result, shape) in results[first..].iter().take_while(|near| near.0.start <= end) {
+            rated += 1;
             let weight = similarity.between(true_shape, shape);
             if weight.is_nan() || weight > 1.0 + 1e-6 {
                 return Err(MetricError::Similarity { value: weight });
@@ -127,8 +131,10 @@ pub(crate) fn similar_pairs<'a, Shape: 'a>(
                 pairs.push(Pair { truth, result, weight: weight.min(1.0) });
             }
         }
-        if pairs.len() > MAX_PAIRS {
-            return Err(MetricError::TooManyPairs { limit: MAX_PAIRS });
+        for (count, limit) in [(pairs.len(), MAX_PAIRS), (rated, MAX_RATED)] {
+            if count > limit {
+                return Err(MetricError::TooManyPairs { limit });
+            }
         }
     }
     Ok(pairs)

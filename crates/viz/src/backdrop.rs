@@ -10,7 +10,7 @@ use crate::thinned::Thinned;
 /// Enough for a 128-beam sweep to look solid, and few enough to redraw while the view turns.
 const MAX_POINTS: usize = 160_000;
 const MAX_SNAPSHOTS: usize = 8;
-/// A point lasts if another snapshot has one in its cube of this side, in metres.
+/// A point lasts if enough snapshots have one in its cube of this side, in metres.
 const LASTING_CELL: f64 = 0.4;
 /// Points in one cube of this side, in metres, are drawn as one.
 const MERGE_CELL: f64 = 0.04;
@@ -39,7 +39,7 @@ impl Backdrop {
         }
     }
 
-    /// The snapshots in one, without what only one of them saw, such as a walker whom the filter
+    /// The snapshots in one, without what few of them saw, such as a walker whom the filter
     /// had not yet told from the scene.
     pub fn merged(&self) -> PackedPoints {
         let snapshots = &self.snapshots.items;
@@ -52,7 +52,7 @@ impl Backdrop {
                 *seen_by.entry(cell(position, LASTING_CELL)).or_default() |= 1 << index;
             }
         }
-        let witnesses = if snapshots.len() > 2 { 2 } else { 1 };
+        let witnesses = snapshots.len().div_ceil(2).min(3) as u32;
         let offset = snapshots.first().map(|first| first.offset).unwrap_or_default();
         let mut taken = FxHashSet::default();
         let lasting: Vec<_> = (snapshots.iter().flat_map(PackedPoints::positions))

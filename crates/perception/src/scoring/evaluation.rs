@@ -79,9 +79,6 @@ impl Evaluation {
         let one = |files: &SequenceFiles| -> Result<(SequenceResult, Duration, Duration)> {
             let start = Instant::now();
             let rows = Rows { files, truth: read(&files.truth)?, results: read(&files.results)? };
-            if rows.truth.is_empty() && rows.results.is_empty() {
-                return Err(Error::invalid(&files.truth, "neither it nor the results have a row"));
-            }
             let (reading, mut notes) = (start.elapsed(), Vec::new());
             let classes = score(&rows, &mut notes)?;
             let result = SequenceResult { name: files.name.clone(), classes, notes };

@@ -1,7 +1,7 @@
 // What is drawn over the points, from the bottom up. A layer with a name gets a switch in the panel.
 
 const TRAIL_SECONDS = 15;
-/** The velocity line ends where the object will be after this many seconds. */
+/** The velocity arrow ends where the object will be after this many seconds. */
 const LOOK_AHEAD = 0.5;
 const MAX_LABELS = 300;
 const DIM = "#93a1b3";
@@ -76,15 +76,20 @@ function drawTrails(scene) {
   }
 }
 
+function velocityArrow(track) {
+  const [x, y, z] = underfoot(track);
+  const [dx, dy] = [LOOK_AHEAD * track.vx, LOOK_AHEAD * track.vy];
+  const at = (along, across) => [x + along * dx - across * dy, y + along * dy + across * dx, z];
+  return [at(0, 0), at(0.85, 0.08), at(0.85, -0.08)].map((end) => [end, at(1, 0)]);
+}
+
 function drawBoxes(scene) {
   for (const track of scene.tracks) {
     const [lower, upper] = corners(track);
     const ring = (points) => points.map((point, i) => [point, points[(i + 1) % 4]]);
     const sides = scene.camera.isTop ? [] : [...ring(upper), ...lower.map((point, i) => [point, upper[i]])];
-    const [x, y, z] = underfoot(track);
-    const velocity = [[x, y, z], [x + LOOK_AHEAD * track.vx, y + LOOK_AHEAD * track.vy, z]];
     const width = track.id === scene.followed ? 3 : 1.5;
-    stroke(scene, [...ring(lower), ...sides, velocity], track.kind.colour, width, 1, track.coasting ? [3, 4] : []);
+    stroke(scene, [...ring(lower), ...sides, ...velocityArrow(track)], track.kind.colour, width, 1, track.coasting ? [3, 4] : []);
   }
 }
 
