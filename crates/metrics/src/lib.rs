@@ -4,6 +4,7 @@ mod association;
 mod confusion;
 mod counts;
 mod error;
+mod nearby;
 mod pixel_error;
 mod precision_recall;
 mod ranking;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use perception_core::{Box3, ImageBox, SettingError, check_range};
 
 use crate::MetricError;
+use crate::nearby::Nearby;
 
 /// The most pairs of a true object and a result with any similarity that one frame may have. The
 /// most crowded MOTChallenge frames have a few thousand.
@@ -13,15 +14,17 @@ pub const MAX_PAIRS: usize = 1 << 22;
 /// The most pairs that are rated in one frame, alike or not: about a second's work.
 const MAX_RATED: usize = 64 * MAX_PAIRS;
 
+const EVERYWHERE: [Range<f64>; 2] = [const { f64::NEG_INFINITY..f64::INFINITY }; 2];
+
 /// Rates a result against a true object. Any `Fn(&Shape, &Shape) -> f64` is one.
 pub trait Similarity<Shape> {
     /// 1 for a perfect match; 0 or less for none.
     fn between(&self, truth: &Shape, result: &Shape) -> f64;
 
-    /// A stretch of any one axis, such that shapes whose stretches do not meet have no similarity.
+    /// A rectangle, as x and y ranges, such that shapes whose rectangles do not meet have no similarity.
     /// Those pairs are then never rated, which keeps crowded frames fast.
-    fn reach(&self, _shape: &Shape) -> Range<f64> {
-        f64::NEG_INFINITY..f64::INFINITY
+    fn reach(&self, _shape: &Shape) -> [Range<f64>; 2] {
+        EVERYWHERE
     }
 }
 
@@ -40,8 +43,8 @@ impl Similarity<ImageBox> for Iou {
         truth.iou(result)
     }
 
-    fn reach(&self, shape: &ImageBox) -> Range<f64> {
-        shape.left..shape.right
+    fn reach(&self, shape: &ImageBox) -> [Range<f64>; 2] {
+        [shape.left..shape.right, shape.top..shape.bottom]
     }
 }
 
@@ -50,8 +53,8 @@ impl Similarity<Box3> for Iou {
         truth.iou(result)
     }
 
-    fn reach(&self, shape: &Box3) -> Range<f64> {
-        around(shape.center.x, shape.size.xy().norm() / 2.0)
+    fn reach(&self, shape: &Box3) -> [Range<f64>; 2] {
+        around(shape, shape.size.xy().norm() / 2.0)
     }
 }
 
@@ -80,13 +83,13 @@ impl Similarity<Box3> for GroundDistance {
         1.0 - (truth.center - result.center).xy().norm() / (2.0 * self.max_distance)
     }
 
-    fn reach(&self, shape: &Box3) -> Range<f64> {
-        around(shape.center.x, self.max_distance)
+    fn reach(&self, shape: &Box3) -> [Range<f64>; 2] {
+        around(shape, self.max_distance)
     }
 }
 
-fn around(center: f64, radius: f64) -> Range<f64> {
-    center - radius..center + radius
+fn around(shape: &Box3, radius: f64) -> [Range<f64>; 2] {
+    [shape.center.x, shape.center.y].map(|middle| middle - radius..middle + radius)
 }
 
 /// A true object and a result, by index, with a weight above zero.
@@ -103,26 +106,17 @@ pub(crate) fn similar_pairs<'a, Shape: 'a>(
     truth: impl Iterator<Item = &'a Shape>,
     results: impl Iterator<Item = &'a Shape>,
 ) -> Result<Vec<Pair>, MetricError> {
-    let reach = |shape| match similarity.reach(shape) {
+    let reach = |shape| {
+        let extent = similarity.reach(shape);
         // A shape with NaN in it is rated against all, so that it is judged rather than lost.
-        Range { start, end } if start.is_nan() || end.is_nan() => f64::NEG_INFINITY..f64::INFINITY,
-        stretch => stretch,
+        let has_nan = extent.iter().any(|range| range.start.is_nan() || range.end.is_nan());
+        if has_nan { EVERYWHERE } else { extent }
     };
-    let mut results: Vec<_> =
-        results.enumerate().map(|(index, shape)| (reach(shape), index, shape)).collect();
-    results.sort_by(|a, b| a.0.start.total_cmp(&b.0.start));
-    let farthest_so_far: Vec<f64> = (results.iter())
-        .scan(f64::NEG_INFINITY, |farthest, (stretch, ..)| {
-            *farthest = farthest.max(stretch.end);
-            Some(*farthest)
-        })
-        .collect();
-
+    let results: Vec<_> = results.enumerate().map(|result| (reach(result.1), result)).collect();
     let (mut pairs, mut rated) = (Vec::with_capacity(2 * results.len()), 0);
+    let results = Nearby::new(results);
     for (truth, true_shape) in truth.enumerate() {
-        let Range { start, end } = reach(true_shape);
-        let first = farthest_so_far.partition_point(|&farthest| farthest < start);
-        for &(_, result, shape) in results[first..].iter().take_while(|near| near.0.start <= end) {
+        for &(result, shape) in results.near(reach(true_shape)) {
             rated += 1;
             let weight = similarity.between(true_shape, shape);
             if weight.is_nan() || weight > 1.0 + 1e-6 {

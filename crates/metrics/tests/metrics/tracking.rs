@@ -100,9 +100,9 @@ fn score(similarity: impl Similarity<Box3>, truth: &[Box3], tracks: &[Box3]) -> 
 }
 
 fn boxes() -> impl Strategy<Value = Vec<Box3>> {
-    let one = (0.0..30.0, 0.0..6.0, 0.3..12.0, -3.2..3.2)
+    let one = (0.0..60.0, 0.0..60.0, 0.3..12.0, -3.2..3.2)
         .prop_map(|(x, y, length, yaw)| Box3::new([x, y, 0.0], [length, 2.0, 1.5], yaw));
-    prop::collection::vec(one, 0..20)
+    prop::collection::vec(one, 0..200)
 }
 
 proptest! {
