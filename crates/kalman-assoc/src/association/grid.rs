@@ -29,7 +29,7 @@ struct Entry {
 impl Grid {
     /// Replaces the points. Searches are quickest when `cell_size` is about a window's width.
     pub fn fill(&mut self, points: impl Iterator<Item = Vector2<f64>>, cell_size: f64) {
-        self.cells_per_unit = 1.0 / cell_size.max(1e-9).min(1e30);
+        self.cells_per_unit = 1.0 / cell_size.clamp(1e-9, 1e30);
         let mut entries = std::mem::take(&mut self.entries);
         entries.clear();
         entries.extend(points.zip(0..).map(|(point, index)| Entry {
