@@ -1,0 +1,17 @@
+//! A seeded, labelled street seen by a LiDAR or a stereo camera
+
+mod bodies;
+mod datasets;
+mod dice;
+mod geometry;
+mod lidar;
+mod mount;
+mod world;
+
+pub use bodies::Kind;
+pub use datasets::{
+    LabelledObject, LabelledScene, ObjectConfig, ObjectGenerator, SceneConfig, SceneGenerator,
+};
+pub use lidar::{LidarConfig, LidarFrame, LidarObject, LidarSim, Mishap, Sensor};
+pub use mount::Mount;
+pub use world::{Actor, WorldConfig};
