@@ -17,7 +17,7 @@ pub enum Error {
     },
     /// The images match far better the other way round.
     #[error(
-        "the left and right images seem to be swapped: {swapped} sample patches match only that way round, and {in_order} only as given"
+        "the left and right images seem to be swapped: {swapped} sample patches match only that way round, and {in_order} only as given (if the cameras converge, make `min_disparity` negative)"
     )]
     Swapped {
         /// The patches that match only when the images are swapped.

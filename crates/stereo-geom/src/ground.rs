@@ -172,7 +172,7 @@ impl GroundEstimator {
         let mut last = self.last.map(|ground| ground.plane);
         let (mut best, mut best_score, mut needed) = (None, 0.0, f64::INFINITY);
         for iteration in 0..self.config.max_iterations {
-            if f64::from(iteration as u32) > needed {
+            if iteration as f64 > needed {
                 break;
             }
             let drawn = self.samples.sample_array::<_, 3>(&mut random)?;

@@ -155,7 +155,7 @@ fn from_yaml<'a>(path: &'a Path, text: &str) -> Result<Vec<Entry<'a>>> {
             }
             Event::Scalar(word, ..) if maps == 1 || lists > 0 => {
                 if let Some(entry) = entries.last_mut() {
-                    entry.words.push(word);
+                    entry.words.extend(word.split_whitespace().map(String::from));
                 }
             }
             _ => {}

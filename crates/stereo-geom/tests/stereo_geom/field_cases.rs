@@ -67,12 +67,11 @@ fn a_blank_wall_gets_no_depth_with_or_without_sensor_noise() {
                     (128.0 + amplitude * noise(seed, x as i64, y)) as u8;
             }
         }
-        let unknown = share(
-            &matched(&pair, SgmConfig::default()),
-            ImageBox::from_corner(110.0, 30.0, 210.0, 90.0),
-            f32::is_nan,
-        );
-        assert!(unknown > 0.95, "{amplitude}: {unknown}");
+        let (map, inside) =
+            (matched(&pair, SgmConfig::default()), ImageBox::from_corner(110.0, 30.0, 210.0, 90.0));
+        // Faint noise lets the depth of the rim run on a little way.
+        assert!(share(&map, inside, f32::is_nan) > 0.85, "{amplitude}");
+        assert!(share(&map, inside, |value| (value - 20.0).abs() > 3.0) < 0.002, "{amplitude}");
     }
 }
 

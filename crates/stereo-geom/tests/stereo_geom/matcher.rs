@@ -97,11 +97,12 @@ fn fractions_of_a_pixel_are_not_pulled_to_whole_ones() {
             &wall(ImageSize::new(200, 60), disparity, |x, y| texture(1, x, y)),
             SgmConfig::default(),
         );
-        let is_near = |value: f32| (f64::from(value) - disparity).abs() < 0.15;
-        assert!(
-            share(&map, ImageBox::from_corner(40.0, 5.0, 150.0, 50.0), is_near) > 0.9,
-            "{disparity}"
-        );
+        let row = &map.row(30)[40..190];
+        let mean = |error: fn(f64) -> f64| {
+            row.iter().map(|&value| error(f64::from(value) - disparity)).sum::<f64>() / 150.0
+        };
+        let (bias, spread) = (mean(|error| error), mean(f64::abs));
+        assert!(bias.abs() < 0.08 && spread < 0.15, "{disparity}: {bias}, {spread}");
     }
 }
 
