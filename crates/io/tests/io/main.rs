@@ -1,5 +1,6 @@
 //! Tests of the public interface.
 
+mod camera;
 mod clouds;
 mod damage;
 mod real_files;
