@@ -7,7 +7,7 @@ pub(crate) type Colour = [u8; 3];
 pub(crate) const BACKGROUND: Colour = [13, 17, 23];
 pub(crate) const FOREGROUND_POINTS: Colour = [240, 244, 250];
 /// What stands still is shaded from the first colour at the ground to the second at the top.
-pub(crate) const BACKDROP: [Colour; 2] = [[44, 58, 80], [126, 152, 178]];
+pub(crate) const BACKDROP: [Colour; 2] = [[52, 68, 93], [126, 152, 178]];
 
 /// The colour of a class, as red, green and blue. A custom class's follows from its name.
 pub fn class_colour(class: &Class) -> [u8; 3] {

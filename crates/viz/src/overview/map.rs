@@ -60,11 +60,10 @@ impl Map {
 
     pub fn backdrop(&mut self, points: &PackedPoints, framing: &Framing) {
         let (pixel, [low, high]) = (self.to_pixel(), BACKDROP);
-        let is_sparse = self.pixels_a_metre > 40.0 || points.steps.len() < 40_000;
         for position in points.positions() {
             let rise = ((position.z - framing.min.z) / (framing.max.z - framing.min.z)).max(0.0);
             let shade = std::array::from_fn(|i| between(low[i], high[i], rise.sqrt() as f32));
-            self.canvas.dot(pixel(position.xy()), if is_sparse { 2 } else { 1 }, shade);
+            self.canvas.dot(pixel(position.xy()), 2, shade);
         }
     }
 

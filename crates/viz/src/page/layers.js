@@ -93,12 +93,20 @@ function drawBoxes(scene) {
   }
 }
 
+/** An id that would cover another moves up a line. */
 function drawIds({ context, camera, tracks }) {
+  const [letter, line] = [8 * devicePixelRatio, 13 * devicePixelRatio];
+  const written = [];
   for (const track of tracks.slice(0, MAX_LABELS)) {
     const pixels = corners(track)[1].map((corner) => camera.project(corner));
     if (pixels.includes(null)) continue;
-    const top = Math.min(...pixels.map((pixel) => pixel[1])) - 6 * devicePixelRatio;
-    caption(context, track.id, [(pixels[0][0] + pixels[2][0]) / 2, top], track.kind.colour);
+    const [x, reach] = [(pixels[0][0] + pixels[2][0]) / 2, (letter * track.id.length) / 2];
+    const top = Math.min(...pixels.map((pixel) => pixel[1])) - line / 2;
+    const covers = (y) => written.some((id) => Math.abs(id.x - x) < id.reach + reach && Math.abs(id.y - y) < line - 1);
+    const y = [top, top - line, top - 2 * line].find((y) => !covers(y));
+    if (y === undefined) continue;
+    written.push({ x, y, reach });
+    caption(context, track.id, [x, y], track.kind.colour);
   }
 }
 
