@@ -1,0 +1,1 @@
+//! Accuracy runs and timings of the image networks.

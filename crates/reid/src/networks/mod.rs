@@ -1,0 +1,12 @@
+//! Learned embedders: any ONNX model with the `onnx` feature, and the stereo thesis's two triplet
+//! networks, with their training, with `burn`.
+
+#[cfg(any(feature = "onnx", feature = "burn"))]
+mod crops;
+#[cfg(feature = "onnx")]
+mod onnx;
+
+#[cfg(feature = "onnx")]
+pub use onnx::OnnxEmbedder;
+#[cfg(any(feature = "onnx", feature = "burn"))]
+pub use perception_nn::image::{Colours, ModelError};
