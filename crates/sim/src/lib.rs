@@ -6,6 +6,7 @@ mod dice;
 mod geometry;
 mod lidar;
 mod mount;
+mod stereo;
 mod world;
 
 pub use bodies::Kind;
@@ -14,4 +15,5 @@ pub use datasets::{
 };
 pub use lidar::{LidarConfig, LidarFrame, LidarObject, LidarSim, Mishap, Sensor};
 pub use mount::Mount;
+pub use stereo::{StereoConfig, StereoFrame, StereoObject, StereoSim};
 pub use world::{Actor, WorldConfig};
