@@ -10,7 +10,7 @@ fn main() -> anyhow::Result<()> {
     for frame in 0..40 {
         let seconds = f64::from(frame) / 10.0;
         let mut detections = vec![Detection::new(Box3::point([1.5 * seconds, 0.0, 0.9]))];
-        if !(17..24).contains(&frame) {
+        if !(18..23).contains(&frame) {
             detections.push(Detection::new(Box3::point([6.0 - 1.5 * seconds, 0.8, 0.9])));
         }
         online_rows += tracker.update(Timestamp::from_seconds(seconds), &detections)?.len();
