@@ -3,6 +3,7 @@
 mod calibration;
 mod entries;
 mod float_map;
+mod mots;
 mod pairs;
 #[cfg(feature = "image")]
 mod picture;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 pub use calibration::{read_calibration, read_calibration_pair, write_kitti_calibration};
 pub use float_map::{read_flo, read_pfm, write_pfm};
+pub use mots::{MaskRow, is_mots, read_mots};
 pub use pairs::{list_images, list_pairs};
 use perception_core::{ImageSize, MAX_PIXELS};
 #[cfg(feature = "image")]

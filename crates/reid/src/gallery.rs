@@ -1,0 +1,166 @@
+//! Re-identification as the frames come.
+
+use perception_core::{SettingError, Timestamp, TrackId, check_range};
+use serde::{Deserialize, Serialize};
+
+use crate::glimpse::{Waypoint, common_length};
+use crate::looks::{LikenessScale, Looks};
+use crate::{EmbeddingLength, Glimpse, MatchConfig};
+
+/// Seconds for which a new track may still turn out to be someone known. Its first crops are often
+/// of half a person.
+const PROBATION: f64 = 2.0;
+/// The crops that a person's looks are the mean of; older ones fade.
+const REMEMBERED_CROPS: f32 = 20.0;
+/// The crops that a track needs before its looks go stale only with time.
+const FIRST_CROPS: f32 = 3.0;
+/// The neighbours in a frame that each crop is compared with, to learn how alike strangers are.
+const STRANGERS: usize = 4;
+
+/// The settings of a [`Gallery`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GalleryConfig {
+    /// The most absent people remembered; those away longest go first. 0 turns re-identification off.
+    pub capacity: usize,
+    /// Seconds after which a person's looks are stale.
+    pub refresh: f64,
+    /// When a new track is taken for someone absent.
+    pub matching: MatchConfig,
+}
+
+impl Default for GalleryConfig {
+    fn default() -> Self {
+        Self { capacity: 256, refresh: 0.5, matching: MatchConfig::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Person {
+    id: TrackId,
+    track: TrackId,
+    looks: Looks,
+    embedded: Timestamp,
+    first: Waypoint,
+    last: Waypoint,
+}
+
+/// Turns a tracker's ids into people's: a new track that looks like someone absent, and starts where
+/// they could have walked to, gets their id.
+#[derive(Clone, Debug)]
+pub struct Gallery {
+    config: GalleryConfig,
+    people: Vec<Person>,
+    scale: LikenessScale,
+    embedding_length: Option<usize>,
+    ids_given: u64,
+}
+
+impl Gallery {
+    /// An empty gallery, if the settings are in range.
+    pub fn new(config: GalleryConfig) -> Result<Self, SettingError> {
+        check_range("capacity", config.capacity, 0..=100_000)?;
+        check_range("refresh", config.refresh, 0.0..=3600.0)?;
+        config.matching.check()?;
+        let (people, scale) = Default::default();
+        Ok(Self { config, people, scale, embedding_length: None, ids_given: 0 })
+    }
+
+    /// Takes one frame's tracks, and gives the id of the person behind each. Ids count from 1, and
+    /// different tracks of a frame never share one. A track's id can change in its first two seconds.
+    pub fn identify(
+        &mut self,
+        time: Timestamp,
+        glimpses: &[Glimpse],
+    ) -> Result<Vec<TrackId>, EmbeddingLength> {
+        self.embedding_length = common_length(self.embedding_length, glimpses)?;
+        let present: Vec<usize> = glimpses.iter().map(|seen| self.admit(time, seen)).collect();
+        let mut replaced = Vec::new();
+        for (place, (glimpse, &index)) in glimpses.iter().zip(&present).enumerate() {
+            let Some(crop) = glimpse.direction() else { continue };
+            let others = present[place..].iter().chain(&present[..place]).skip(1);
+            for &other in others.take(STRANGERS) {
+                self.scale.different.add(self.people[other].looks.likeness(&crop));
+            }
+            let person = &mut self.people[index];
+            self.scale.same.add(person.looks.likeness(&crop));
+            person.looks.count = person.looks.count.min(REMEMBERED_CROPS);
+            person.looks.add(&crop, 1.0);
+            person.embedded = time;
+            if let Some(known) = self.recognise(index, &replaced) {
+                let Person { id, looks, first, .. } = self.people[known].clone();
+                let person = &mut self.people[index];
+                (person.id, person.first) = (id, first);
+                person.looks.add(&looks.mean, looks.count);
+                replaced.push(known);
+            }
+        }
+        let ids = present.iter().map(|&index| self.people[index].id).collect();
+        self.forget(time, replaced);
+        Ok(ids)
+    }
+
+    /// Whether a crop of `track` would be worth embedding at `time`.
+    pub fn is_stale(&self, track: TrackId, time: Timestamp) -> bool {
+        self.people.iter().find(|person| person.track == track).is_none_or(|person| {
+            person.looks.count < FIRST_CROPS
+                || time.seconds_since(person.embedded) >= self.config.refresh
+        })
+    }
+
+    /// The number of people remembered, present or not.
+    pub fn remembered(&self) -> usize {
+        self.people.len()
+    }
+
+    /// Forgets everyone. Ids go on from where they were.
+    pub fn reset(&mut self) {
+        self.people.clear();
+    }
+
+    /// The index of the person on this track, who is added if the track is new.
+    fn admit(&mut self, time: Timestamp, glimpse: &Glimpse) -> usize {
+        let (track, last) = (glimpse.track, glimpse.at(time));
+        if let Some(index) = self.people.iter().position(|person| person.track == track) {
+            self.people[index].last = last;
+            return index;
+        }
+        self.ids_given += 1;
+        let (id, looks, first) = (TrackId(self.ids_given), Looks::default(), last.clone());
+        self.people.push(Person { id, track, looks, embedded: time, first, last });
+        self.people.len() - 1
+    }
+
+    /// The absent person whom a newcomer is, if one stands out.
+    fn recognise(&self, newcomer: usize, taken: &[usize]) -> Option<usize> {
+        let (new, matching) = (&self.people[newcomer], &self.config.matching);
+        if self.config.capacity == 0 || new.last.time.seconds_since(new.first.time) > PROBATION {
+            return None;
+        }
+        let (mut best, mut runner_up) = ((f64::NEG_INFINITY, None), f64::NEG_INFINITY);
+        for (index, known) in self.people.iter().enumerate() {
+            let path = matching.path_evidence(&known.last, &new.first);
+            let Some(path) = path.filter(|_| !taken.contains(&index)) else { continue };
+            let evidence = path + self.scale.evidence(known.looks.likeness(&new.looks.mean));
+            runner_up = runner_up.max(evidence.min(best.0));
+            if evidence > best.0 {
+                best = (evidence, Some(index));
+            }
+        }
+        best.1.filter(|_| best.0 >= matching.min_evidence.max(runner_up + matching.margin))
+    }
+
+    fn forget(&mut self, time: Timestamp, mut replaced: Vec<usize>) {
+        replaced.sort_unstable();
+        for index in replaced.into_iter().rev() {
+            self.people.swap_remove(index);
+        }
+        self.people.sort_by_key(|person| std::cmp::Reverse(person.last.time));
+        let away = |person: &Person| time.seconds_since(person.last.time);
+        // A track that is only just hidden is likely to go on, and must then keep its id.
+        let present = self.people.partition_point(|person| away(person) <= PROBATION);
+        let longest = self.config.matching.max_absence + PROBATION;
+        let recent = self.people.partition_point(|person| away(person) <= longest);
+        self.people.truncate(recent.min(present + self.config.capacity));
+    }
+}

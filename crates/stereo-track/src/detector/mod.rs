@@ -1,0 +1,164 @@
+//! Finds objects in the stereo cloud itself.
+
+mod obstacles;
+
+use perception_core::nalgebra::{Vector2, Vector3};
+use perception_core::{
+    Box3, Class, ClassScores, Classifier, Cluster, Clusterer, Depth, Detection, Detector, ImageBox,
+    Mask, Scan, SettingError, Shot, Sighting, StageError, Timestamp, check_range,
+};
+use serde::{Deserialize, Serialize};
+use stereo_geom::StereoRig;
+
+use self::obstacles::{CEILING, Obstacles, SPACING};
+use crate::carrier::median;
+use crate::placer::CAR;
+
+/// The least surface of an object, in square metres: a third of a person.
+const MIN_AREA: f32 = 0.15;
+/// The most that an object's lowest visible point can be above the ground: head and shoulders over a car.
+const HIGHEST_BASE: f64 = 1.4;
+/// The heights of the tops of objects. Below lie bollards and bushes, above walls and trees.
+const TOPS: std::ops::Range<f64> = 0.9..CEILING - 0.3;
+/// The longest object, in metres.
+const LONGEST: f64 = 7.0;
+/// How far a person's middle lies behind the median of their visible surface, in metres.
+const BEHIND_SURFACE: f64 = 0.08;
+
+/// The settings of a [`CloudDetector`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CloudConfig {
+    /// Objects are sought out to the depth that has this many pixels of parallax: 30 m on KITTI's rig.
+    pub min_parallax: f64,
+    /// The least probability of being a road user for which an object is reported.
+    pub min_score: f32,
+}
+
+impl Default for CloudConfig {
+    fn default() -> Self {
+        Self { min_parallax: 13.0, min_score: 0.2 }
+    }
+}
+
+/// A [`Detector`] was given an image without the depth that it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the detector that works on the stereo cloud needs a stereo pair; for one camera, give an image detector")]
+pub struct NeedsDepth;
+
+/// Takes away the ground, clusters what stands on it, and classifies each cluster. It needs no image
+/// network, and finds nothing until the ground has been seen.
+pub struct CloudDetector {
+    config: CloudConfig,
+    clusterer: Box<dyn Clusterer>,
+    classifier: Box<dyn Classifier>,
+    obstacles: Obstacles,
+}
+
+impl CloudDetector {
+    /// A detector made of these stages, which get points with the camera at the origin and z up.
+    pub fn new(
+        config: CloudConfig,
+        clusterer: Box<dyn Clusterer>,
+        classifier: Box<dyn Classifier>,
+    ) -> Result<Self, SettingError> {
+        check_range("min_parallax", config.min_parallax, 1.0..=1e3)?;
+        check_range("min_score", config.min_score, 0.0..=1.0)?;
+        Ok(Self { config, clusterer, classifier, obstacles: Obstacles::default() })
+    }
+
+    /// Whether a cluster has the size of something that walks or drives.
+    fn could_move(&self, cluster: &Cluster) -> bool {
+        let (shape, Obstacles { areas, floor, .. }) = (&cluster.detection.shape, &self.obstacles);
+        let area: Option<f32> = cluster.points.iter().map(|&index| areas.get(index as usize)).sum();
+        area.is_some_and(|area| area >= MIN_AREA)
+            && TOPS.contains(&(shape.top() - floor))
+            && shape.bottom() - floor <= HIGHEST_BASE
+            && shape.size.xy().max() <= LONGEST
+    }
+
+    /// The whole object of which `cluster` is the visible side, in the rig's axes.
+    fn body(&self, cluster: &Cluster, class: &Class) -> Box3 {
+        let Obstacles { points, level, floor, .. } = &self.obstacles;
+        let mut body = cluster.detection.shape;
+        let away = body.center.xy().normalize();
+        if *class == Class::Car {
+            complete_car(&mut body, away);
+        } else {
+            let along = |axis: Vector2<f64>| -> Vec<f64> {
+                let points = cluster.points.iter().map(|&index| points[index as usize]);
+                points.map(|[x, y, _]| axis.dot(&Vector2::new(x, y).cast())).collect()
+            };
+            let aside = Vector2::new(-away.y, away.x);
+            let middle = away * (median(&mut along(away)) + BEHIND_SURFACE) + aside * median(&mut along(aside));
+            body.center = middle.push(body.center.z);
+            if *class == Class::Pedestrian {
+                // Its extent in depth is mostly noise.
+                let width = body.size.xy().min().clamp(0.4, 0.8);
+                (body.size.x, body.size.y) = (width, width);
+            }
+        }
+        (body.center.z, body.size.z) = (floor.midpoint(body.top()), body.top() - floor);
+        Box3 { center: level.inverse() * body.center, ..body }
+    }
+
+    /// The pixels round the cluster's that lie at its depths.
+    fn mask(&self, cluster: &Cluster, rig: &StereoRig, depth: &Depth) -> (ImageBox, Mask) {
+        let (mut low, mut high) = (Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY));
+        for &index in &cluster.points {
+            let [x, y] = self.obstacles.pixels[index as usize];
+            let sample = Vector3::new(x as f64, y as f64, depth.disparity[(x, y)].into());
+            (low, high) = (low.inf(&sample), high.sup(&sample));
+        }
+        let margin = SPACING / 4.0 * rig.parallax(high.z) / rig.baseline();
+        let area = ImageBox { left: low.x - margin, top: low.y - margin, right: high.x + margin, bottom: high.y + margin };
+        let (area, disparities) = (area.intersection(&depth.disparity.size().bounds()), low.z..=high.z);
+        let holds = |x, y| disparities.contains(&depth.disparity[(x, y)].into());
+        (area, Mask::from_fn(depth.disparity.size(), &area, holds))
+    }
+}
+
+/// Grows the box of a car's near side away from the camera, to a car's size.
+fn complete_car(body: &mut Box3, away: Vector2<f64>) {
+    let heading = |body: &Box3| Vector2::new(body.yaw.cos(), body.yaw.sin());
+    let is_end_on = body.size.x < CAR[0].midpoint(CAR[1]) && heading(body).dot(&away).abs() < 0.7;
+    if is_end_on {
+        body.size.swap_rows(0, 1);
+        body.yaw += std::f64::consts::FRAC_PI_2;
+    }
+    let along = heading(body);
+    for (axis, direction) in [along, Vector2::new(-along.y, along.x)].into_iter().enumerate() {
+        let missing = (CAR[axis] - body.size[axis]).max(0.0);
+        body.size[axis] += missing;
+        body.center += (direction * (3.0 * direction.dot(&away)).clamp(-1.0, 1.0) * missing / 2.0).push(0.0);
+    }
+}
+
+/// The likeliest class that is not `Other`, and the probability of any such class.
+fn road_user(scores: &ClassScores) -> Option<(Class, f32)> {
+    let users = scores.probabilities.iter().filter(|(class, _)| *class != Class::Other);
+    let (class, _) = users.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some((class.clone(), users.map(|(_, probability)| probability).sum::<f32>().min(1.0)))
+}
+
+impl Detector for CloudDetector {
+    fn detect(&mut self, shot: &Shot) -> Result<Vec<Sighting>, StageError> {
+        let depth = shot.depth.ok_or(NeedsDepth)?;
+        let Some(ground) = depth.ground else { return Ok(Vec::new()) };
+        let rig = StereoRig::new(depth.calibration)?;
+        let max_range = rig.focal_length() * rig.baseline() / self.config.min_parallax;
+        self.obstacles.refill(&rig, depth.disparity, &ground, max_range);
+        let scan = Scan::new(&self.obstacles.points, Timestamp::ZERO);
+        let mut clusters = self.clusterer.cluster(&scan, &[])?;
+        clusters.retain(|cluster| self.could_move(cluster));
+        let members: Vec<_> = clusters.iter().map(|cluster| &cluster.points[..]).collect();
+        let scores = self.classifier.classify(&scan, &members)?;
+        let sightings = clusters.iter().zip(&scores).filter_map(|(cluster, scores)| {
+            let (class, score) = road_user(scores).filter(|(_, score)| *score >= self.config.min_score)?;
+            let ((area, mask), body) = (self.mask(cluster, &rig, &depth), self.body(cluster, &class));
+            let detection = Detection::new(area).with_score(score).with_class(class);
+            Some(Sighting { detection, mask: Some(mask), body: Some(body) })
+        });
+        Ok(sightings.collect())
+    }
+}
