@@ -1,4 +1,4 @@
-//! A seeded, labelled street seen by a LiDAR or a stereo camera
+#![doc = include_str!("../README.md")]
 
 mod bodies;
 mod datasets;

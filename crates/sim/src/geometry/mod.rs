@@ -38,3 +38,6 @@ impl Affine {
         Self { linear: self.linear * first.linear, shift: self.apply(first.shift) }
     }
 }
+
+#[cfg(test)]
+mod tests;

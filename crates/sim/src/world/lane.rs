@@ -12,6 +12,8 @@ const HEADWAY: f64 = 1.2;
 const STANDING_GAP: f64 = 2.0;
 /// A driver who would have to brake harder than this goes on through an amber light.
 const HARDEST_BRAKING: f64 = 3.5;
+/// From the middle to an axle, as a share of half the length.
+const AXLE: f64 = 0.6;
 
 #[derive(Clone, Debug)]
 struct Driver {
@@ -100,7 +102,11 @@ impl Lane {
             driver.speed = (driver.speed + push * seconds).clamp(0.0, fastest);
             driver.progress +=
                 driver.speed * seconds / stretch(Self::station(self.offset, driver.progress));
-            driver.agent.step_to(locate(Self::station(self.offset, driver.progress)).0, seconds);
+            // Both axles keep to the lane, so a long vehicle cuts a bend.
+            let [front, rear] = [AXLE, -AXLE].map(|axle| {
+                locate(Self::station(self.offset, driver.progress + axle * driver.half_length())).0
+            });
+            driver.agent.step_to((front + rear) / 2.0, seconds);
             ahead = (driver.progress - driver.half_length(), driver.speed);
         }
         self.drivers.retain(|driver| driver.progress < exit);

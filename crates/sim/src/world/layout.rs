@@ -13,12 +13,12 @@ pub(crate) type Vec2 = Vector2<f64>;
 pub(crate) const STRAIGHT: Range<f64> = -40.0..60.0;
 const BEND_RADIUS: f64 = 20.0;
 /// From an end of the straight to where the traffic starts, behind the buildings.
-const APPROACH: f64 = BEND_RADIUS * FRAC_PI_2 + 15.0;
+const APPROACH: f64 = BEND_RADIUS * FRAC_PI_2 + 25.0;
 pub(crate) const ROUTE: Range<f64> = STRAIGHT.start - APPROACH..STRAIGHT.end + APPROACH;
 pub(crate) const CROSSING: Range<f64> = 22.0..27.0;
 
 // Distances from the centre line, the same on both sides.
-pub(crate) const CAR_LANE: f64 = 1.8;
+pub(crate) const CAR_LANE: f64 = 1.95;
 pub(crate) const CYCLE_LANE: f64 = 4.3;
 pub(crate) const KERB: f64 = 5.0;
 /// The middle of the strip that holds trees, poles and parked cars.

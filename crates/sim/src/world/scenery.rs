@@ -50,7 +50,9 @@ fn road(sketch: &mut Sketch) {
 /// An unbroken row: all round the outside of the bends, and along the straight on the inside.
 fn buildings(side: f64, dice: &mut Dice, solids: &mut Vec<Solid>) {
     const DEPTH: f32 = 10.0;
-    let row = if side > 0.0 { STRAIGHT } else { ROUTE };
+    /// The last metres of the route, which cannot be seen from the street.
+    const UNSEEN: f64 = 10.0;
+    let row = if side > 0.0 { STRAIGHT } else { ROUTE.start + UNSEEN..ROUTE.end - UNSEEN };
     let mut along = row.start;
     while along < row.end {
         let length = f64::from(dice.between(7.0, 15.0)).min(row.end - along + 0.01);

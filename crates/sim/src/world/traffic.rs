@@ -16,7 +16,7 @@ const BICYCLES: f64 = 0.03;
 const PARTIES: f64 = 0.14;
 /// The longest step of the traffic's motion, in seconds.
 const TICK: f64 = 0.1;
-/// Seconds run before the first frame: enough for the slowest walker to pass right through.
+/// Seconds run before the first frame: enough for a walker to pass right through.
 const WARM_UP: f64 = 200.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -162,7 +162,10 @@ impl Walkers {
                 let turns = DETOURS.iter().map(move |&turn| Rotation2::new(turn) * wish * speed);
                 let others = &others;
                 turns.filter(move |&velocity| {
-                    walker.may_stand(walker.after(velocity * 0.3))
+                    // Both this step and the next few, or it would try to cut a corner for ever.
+                    [seconds, 0.3]
+                        .iter()
+                        .all(|ahead| walker.may_stand(walker.after(velocity * *ahead)))
                         && walker.is_clear(velocity, foresight, others)
                 })
             };

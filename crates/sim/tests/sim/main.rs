@@ -1,0 +1,6 @@
+//! The simulator, used as a caller would.
+
+mod datasets;
+mod lidar;
+mod stereo;
+mod traffic;
