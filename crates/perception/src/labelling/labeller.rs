@@ -1,0 +1,132 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use perception_core::{
+    Class, Classifier, Cluster, Scan, SettingError, StageError, Timestamp, Track, TrackId,
+};
+use pointnet::nn::WeightsError;
+use serde::{Deserialize, Serialize};
+
+use super::opinion::Opinion;
+use super::{LabellingConfig, Rule};
+
+/// Whether a track last `reported` then is gone for good. Trackers keep hidden tracks for a few
+/// seconds without reporting them; this is well past that.
+pub(super) fn is_gone(reported: Timestamp, now: Timestamp) -> bool {
+    now.seconds_since(reported).abs() > 30.0
+}
+
+/// The indices of the points that fed `track` in this frame.
+pub(super) fn points_of<'a>(track: &Track, clusters: &'a [Cluster]) -> Option<&'a [u32]> {
+    Some(&clusters.get(track.detection?)?.points)
+}
+
+/// Why a [`Labeller`] could not be made, or could not label a frame.
+#[derive(Debug, thiserror::Error)]
+pub enum LabellingError {
+    /// A setting is out of range.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    /// The weights file cannot be used.
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    /// The classifier broke its contract.
+    #[error("the classifier gave {answers} answers for {objects} objects")]
+    Answers {
+        /// Objects asked about.
+        objects: usize,
+        /// Answers given.
+        answers: usize,
+    },
+}
+
+/// What a [`Labeller`] knows of its tracks, to carry over a restart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LabellerState {
+    opinions: BTreeMap<TrackId, Opinion>,
+}
+
+/// Gives tracks their class, asking a [`Classifier`] only where a label is still open or has grown old.
+pub struct Labeller {
+    config: LabellingConfig,
+    classifier: Box<dyn Classifier>,
+    /// What it knows of its tracks.
+    pub state: LabellerState,
+}
+
+impl Labeller {
+    /// A labeller with the network that `config` names.
+    pub fn new(config: LabellingConfig) -> Result<Self, LabellingError> {
+        let classifier = config.classifier()?;
+        Self::with_classifier(config, classifier)
+    }
+
+    /// A labeller with any classifier; `config`'s `network` and `weights` are not used.
+    pub fn with_classifier(
+        config: LabellingConfig,
+        classifier: Box<dyn Classifier>,
+    ) -> Result<Self, LabellingError> {
+        config.check()?;
+        Ok(Self { config, classifier, state: LabellerState::default() })
+    }
+
+    /// Takes one frame and sets the class of each track that has a label. `clusters` index into
+    /// `scan`, and [`Track::detection`] into `clusters`. On failure nothing has changed.
+    pub fn label(
+        &mut self,
+        scan: &Scan,
+        clusters: &[Cluster],
+        tracks: &mut [Track],
+    ) -> Result<(), StageError> {
+        let (config, opinions) = (&self.config, &mut self.state.opinions);
+        let looks: Vec<Option<&[u32]>> = (tracks.iter())
+            .map(|track| {
+                points_of(track, clusters).filter(|points| {
+                    (opinions.get(&track.id))
+                        .is_none_or(|known| known.wants_look(config, scan.time, points.len()))
+                })
+            })
+            .collect();
+        let objects: Vec<&[u32]> = looks.iter().copied().flatten().collect();
+        let answers = if objects.is_empty() {
+            Vec::new()
+        } else {
+            self.classifier.classify(scan, &objects)?
+        };
+        if answers.len() != objects.len() {
+            return Err(
+                LabellingError::Answers { objects: objects.len(), answers: answers.len() }.into()
+            );
+        }
+
+        let mut answers = answers.iter();
+        for (track, look) in tracks.iter_mut().zip(looks) {
+            let opinion = opinions.entry(track.id).or_default();
+            opinion.reported = scan.time;
+            let answer = look.and_then(|points| Some((points.len(), answers.next()?)));
+            match (config.rule, answer) {
+                (Rule::Vote, _) => opinion.add_vote(answer.map(|(_, scores)| scores)),
+                (Rule::Evidence, Some((points, scores))) => {
+                    opinion.add_evidence(config, scan.time, points, scores)
+                }
+                (Rule::Evidence, None) => {}
+            }
+            if opinion.label != Class::Unknown {
+                track.class = opinion.label.clone();
+            }
+        }
+        opinions.retain(|_, opinion| !is_gone(opinion.reported, scan.time));
+        Ok(())
+    }
+
+    /// Forgets every track.
+    pub fn reset(&mut self) {
+        self.state = LabellerState::default();
+    }
+}
+
+impl fmt::Debug for Labeller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Labeller").field("config", &self.config).finish_non_exhaustive()
+    }
+}

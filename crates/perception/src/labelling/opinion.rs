@@ -1,0 +1,82 @@
+//! What the answers so far say of one track.
+
+use std::collections::VecDeque;
+
+use perception_core::{Class, ClassEvidence, ClassScores, Timestamp};
+use pointnet::decide;
+use serde::{Deserialize, Serialize};
+
+use super::{LabellingConfig, Rule};
+
+/// The thesis's vote (its section 5.4).
+const VOTE_FRAMES: usize = 10;
+const VOTES_NEEDED: usize = 8;
+/// An answer from fewer points counts for less: this is where the classifier's accuracy levels off.
+const FULL_WEIGHT_POINTS: f32 = 50.0;
+/// A first label needs half a sure answer.
+const LEAST_WEIGHT: f32 = 0.5;
+/// A class is settled by three sure answers, if it holds this share of all evidence.
+const SETTLED_WEIGHT: f32 = 2.5;
+const SETTLED_SHARE: f32 = 0.75;
+/// A track still open after this many looks is ambiguous, and the next frame will hardly differ:
+/// from then on it is looked at only three times as often as a settled one.
+const EAGER_LOOKS: u32 = 5;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Opinion {
+    pub label: Class,
+    /// When the tracker last reported the track.
+    pub reported: Timestamp,
+    evidence: ClassEvidence,
+    votes: VecDeque<Class>,
+    looks: u32,
+    last_look: Timestamp,
+    last_points: usize,
+}
+
+impl Opinion {
+    /// Whether the track, now seen with this many `points`, should be classified.
+    pub fn wants_look(&self, config: &LabellingConfig, time: Timestamp, points: usize) -> bool {
+        let weight = self.evidence.weight(&self.label);
+        let is_settled =
+            weight >= SETTLED_WEIGHT && weight >= SETTLED_SHARE * self.evidence.total();
+        let interval = match is_settled {
+            true => config.recheck_every,
+            false if self.looks < EAGER_LOOKS => 0.0,
+            false => config.recheck_every / 3.0,
+        };
+        config.rule == Rule::Vote
+            || points >= 2 * self.last_points
+            || time.seconds_since(self.last_look).abs() >= interval
+    }
+
+    pub fn add_evidence(
+        &mut self,
+        config: &LabellingConfig,
+        time: Timestamp,
+        points: usize,
+        scores: &ClassScores,
+    ) {
+        let elapsed = time.seconds_since(self.last_look).abs();
+        self.evidence.fade((-elapsed / config.half_life).exp2() as f32);
+        let weight = (points as f32 / FULL_WEIGHT_POINTS).min(1.0);
+        for (class, probability) in &scores.probabilities {
+            self.evidence.add(class, weight * probability);
+        }
+        let leader = self.evidence.leader();
+        if self.evidence.weight(leader) > (self.evidence.total() / 2.0).max(LEAST_WEIGHT) {
+            self.label = leader.clone();
+        }
+        (self.looks, self.last_look, self.last_points) =
+            (self.looks.saturating_add(1), time, points);
+    }
+
+    /// Counts one frame, in which the track was classified or not seen.
+    pub fn add_vote(&mut self, scores: Option<&ClassScores>) {
+        self.votes.truncate(VOTE_FRAMES - 1);
+        self.votes.push_front(scores.map_or(Class::Unknown, decide));
+        let wins =
+            |class: &&Class| self.votes.iter().filter(|vote| vote == class).count() >= VOTES_NEEDED;
+        self.label = self.votes.iter().find(wins).cloned().unwrap_or_default();
+    }
+}
