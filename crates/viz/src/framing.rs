@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::Replay;
 use crate::packed::PackedPoints;
 
-/// The part of the scene worth looking at, relative to the replay's anchor: the paths, the sensor
+/// The part of the scene worth looking at, relative to the replay's anchor: the paths, the zones, the sensor
 /// and the bulk of the points. A few far returns or a stray track do not shrink the rest.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Framing {
@@ -27,10 +27,13 @@ impl Framing {
         let points = backdrop.positions().take(20_000).chain(moving);
         let paths = replay.trails.by_id.values().flat_map(|trail| trail.path());
         let boxes = frames.iter().flat_map(|frame| &frame.tracks).map(|track| &track.shape);
+        let anchor = replay.anchor.unwrap_or_default().xy();
+        let marks = replay.site.marks.iter().flat_map(|mark| mark.outline(anchor));
         let (mut min, mut max) = (Vector3::zeros(), Vector3::zeros());
         for axis in 0..2 {
             let mut ends = bulk(points.clone().map(|point| point[axis]), POINTS_CUT);
             ends.extend(bulk(paths.clone().map(|corner| corner[axis]), OUTLIER_CUT));
+            ends.extend(marks.clone().map(|corner| corner[axis]));
             ends.extend(replay.sensor.map(|sensor| sensor[axis]));
             let (low, high) = span(ends);
             let margin = 1.5 + 0.06 * (high - low);

@@ -8,6 +8,7 @@ mod packed;
 mod page;
 mod palette;
 mod replay;
+mod site;
 mod thinned;
 mod timeline;
 mod trails;

@@ -8,6 +8,12 @@ pub(crate) const BACKGROUND: Colour = [13, 17, 23];
 pub(crate) const FOREGROUND_POINTS: Colour = [240, 244, 250];
 /// What stands still is shaded from the first colour at the ground to the second at the top.
 pub(crate) const BACKDROP: [Colour; 2] = [[52, 68, 93], [126, 152, 178]];
+pub(crate) const ZONE: Colour = [86, 211, 200];
+pub(crate) const LINE: Colour = [255, 214, 102];
+pub(crate) const EXCLUSION: Colour = [125, 133, 144];
+/// An occupied zone, or a sensor in trouble.
+pub(crate) const ALERT: Colour = [255, 99, 99];
+pub(crate) const UNWATCHED: Colour = [170, 178, 189];
 
 /// The colour of a class, as red, green and blue. A custom class's follows from its name.
 pub fn class_colour(class: &Class) -> [u8; 3] {

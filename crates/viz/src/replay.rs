@@ -1,7 +1,8 @@
 use perception_core::nalgebra::Vector3;
-use perception_core::{Origin, Point, Scan, Timestamp, Track, is_finite};
+use perception_core::{Event, Origin, Point, Scan, Timestamp, Track, is_finite};
 
 use crate::backdrop::Backdrop;
+use crate::site::Site;
 use crate::timeline::{Sighting, Timeline};
 use crate::trails::Trails;
 
@@ -13,13 +14,14 @@ pub struct Moment<'a> {
     pub(crate) origin: Origin,
     pub(crate) foreground: &'a [u32],
     pub(crate) tracks: &'a [Track],
+    events: &'a [Event],
 }
 
 impl<'a> Moment<'a> {
     /// A scan, which may be empty, and the tracks in the source's coordinates.
     pub fn new(scan: &Scan<'a>, tracks: &'a [Track]) -> Self {
         let origin = Origin::default();
-        Self { time: scan.time, points: scan.points, origin, foreground: &[], tracks }
+        Self { time: scan.time, points: scan.points, origin, foreground: &[], events: &[], tracks }
     }
 
     /// Says what the scan's points are measured from, if not from (0, 0, 0): the cloud's origin.
@@ -30,6 +32,11 @@ impl<'a> Moment<'a> {
     /// Says which points move, by index. They are shown frame by frame; the rest make one still backdrop.
     pub fn with_foreground(self, foreground: &'a [u32]) -> Self {
         Self { foreground, ..self }
+    }
+
+    /// Says what the frame raised. Events are listed, and give zones and lines their numbers.
+    pub fn with_events(self, events: &'a [Event]) -> Self {
+        Self { events, ..self }
     }
 
     /// A place near what it holds, if it holds anything.
@@ -54,6 +61,7 @@ pub struct Replay {
     pub(crate) backdrop: Backdrop,
     pub(crate) timeline: Timeline,
     pub(crate) trails: Trails,
+    pub(crate) site: Site,
 }
 
 impl Replay {
@@ -68,7 +76,13 @@ impl Replay {
             backdrop: Backdrop::default(),
             timeline: Timeline::default(),
             trails: Trails::default(),
+            site: Site::default(),
         }
+    }
+
+    /// Adds events to the latest frame, such as those that end a recording.
+    pub fn push_events(&mut self, events: &[Event]) {
+        events.iter().for_each(|event| self.site.push(self.seconds, &event.kind));
     }
 
     /// Adds the next frame. What cannot be drawn, such as a NaN, is left out, and where the clock
@@ -84,5 +98,6 @@ impl Replay {
         self.backdrop.push(moment, moment.origin.position() - anchor);
         self.timeline.push(moment, self.seconds, anchor);
         Sighting::all(moment, anchor).for_each(|sighting| self.trails.push(sighting));
+        self.push_events(moment.events);
     }
 }

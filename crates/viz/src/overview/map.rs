@@ -4,13 +4,19 @@ use perception_core::nalgebra::Vector2;
 use perception_core::{ImageBox, TrackId};
 
 use super::canvas::{Canvas, Pixel, between};
-use super::{DIM, TEXT_SIZE};
+use super::{DIM, TEXT_SIZE, shortened};
 use crate::class_colour;
 use crate::framing::Framing;
 use crate::packed::PackedPoints;
-use crate::palette::{BACKDROP, BACKGROUND, Colour, FOREGROUND_POINTS};
+use crate::palette::{BACKDROP, BACKGROUND, Colour, FOREGROUND_POINTS, ZONE};
+use crate::site::{Kind, Mark};
 use crate::timeline::KeptFrame;
 use crate::trails::Trails;
+
+/// The picture covers the whole recording, so a zone's last occupancy does not colour it.
+fn mark_colour(mark: &Mark) -> Colour {
+    if mark.kind == Kind::Zone { ZONE } else { mark.last.colour }
+}
 
 pub(super) struct Map {
     pub canvas: Canvas,
@@ -64,6 +70,31 @@ impl Map {
             let rise = ((position.z - framing.min.z) / (framing.max.z - framing.min.z)).max(0.0);
             let shade = std::array::from_fn(|i| between(low[i], high[i], rise.sqrt() as f32));
             self.canvas.dot(pixel(position.xy()), 2, shade);
+        }
+    }
+
+    /// Draws an area, or a line with an arrow to its left.
+    pub fn mark(&mut self, mark: &Mark, anchor: Vector2<f64>) {
+        let outline: Vec<Pixel> = mark.outline(anchor).map(self.to_pixel()).collect();
+        let colour = mark_colour(mark);
+        self.canvas.fill(outline.iter().copied(), colour, 28);
+        self.canvas.line(outline.iter().chain(outline.first()).copied(), 2.0, colour, 230);
+        if let (Kind::Line, &[from, to]) = (mark.kind, &outline[..]) {
+            let (middle, along) = ((from + to) / 2.0, (to - from).normalize() * 7.0);
+            let tip = middle + 5.0 * Pixel::new(along.y, -along.x);
+            let base = middle.lerp(&tip, 0.7);
+            self.canvas.line([middle, tip, base + along, tip, base - along], 2.0, colour, 230);
+        }
+    }
+
+    /// Writes a mark's totals at its highest corner.
+    pub fn mark_label(&mut self, mark: &Mark, anchor: Vector2<f64>) {
+        let text = match mark.kind {
+            Kind::Zone => format!("{}: {} entered", mark.name, mark.entered),
+            _ => mark.last.label.clone(),
+        };
+        if let Some(top) = mark.outline(anchor).max_by(|a, b| a.y.total_cmp(&b.y)) {
+            self.label(&shortened(&text, 60), self.to_pixel()(top), 2.0, mark_colour(mark));
         }
     }
 

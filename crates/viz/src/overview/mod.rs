@@ -25,7 +25,7 @@ const MAX_NAMED_TRAILS: usize = 100;
 
 impl Replay {
     /// A top view, 1600 pixels wide: the scene, every track's trail with a dot at its end, the boxes
-    /// and moving points of the busiest frame, ids, a scale and a legend.
+    /// and moving points of the busiest frame, ids, zones and lines with their totals, a scale and a legend.
     pub fn overview(&self) -> RgbImage {
         let backdrop = self.backdrop.merged();
         let framing = Framing::new(self, &backdrop);
@@ -34,7 +34,14 @@ impl Replay {
         let mut map = Map::new(&framing, WIDTH, height as u32, BAND);
         let cell = map.grid(self.anchor.unwrap_or_default().xy());
         map.backdrop(&backdrop, &framing);
+        self.site
+            .marks
+            .iter()
+            .for_each(|mark| map.mark(mark, self.anchor.unwrap_or_default().xy()));
         map.trails(&self.trails);
+        for mark in self.site.marks.iter().take(MAX_NAMED_TRAILS) {
+            map.mark_label(mark, self.anchor.unwrap_or_default().xy());
+        }
         let busiest = self.timeline.frames.items.iter().max_by_key(|frame| frame.tracks.len());
         if let Some(frame) = busiest {
             map.frame(frame);

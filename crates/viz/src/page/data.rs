@@ -38,6 +38,10 @@ pub(super) fn encode(replay: &Replay) -> (Value, Vec<u8>) {
     let classes: Vec<_> = (classes.in_order.iter())
         .map(|class| json!({"name": class.name(), "colour": class_colour(class)}))
         .collect();
+    let marks = replay.site.marks.iter().map(|mark| {
+        let outline: Vec<_> = mark.outline(replay.anchor.unwrap_or_default().xy()).collect();
+        json!({"kind": mark.kind, "outline": outline, "first": mark.first})
+    });
     let header = json!({
         "version": VERSION,
         "title": replay.title,
@@ -53,6 +57,7 @@ pub(super) fn encode(replay: &Replay) -> (Value, Vec<u8>) {
             "backdrop": palette::BACKDROP,
         },
         "classes": classes,
+        "site": {"marks": marks.collect::<Vec<_>>(), "entries": replay.site.entries},
         // As text, because JavaScript's numbers hold only 53 bits.
         "ids": ids.in_order.iter().map(|id| id.to_string()).collect::<Vec<_>>(),
         "backdrop": add_points(&backdrop),

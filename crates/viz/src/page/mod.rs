@@ -9,12 +9,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::Replay;
 
 /// In order of dependence; they share one module's scope.
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 7] = [
     include_str!("recording.js"),
     include_str!("camera.js"),
     include_str!("points.js"),
     include_str!("layers.js"),
     include_str!("panel.js"),
+    include_str!("site.js"),
     include_str!("player.js"),
 ];
 

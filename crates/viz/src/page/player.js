@@ -29,6 +29,7 @@ function draw() {
   camera.update();
   painter.paint(context, camera, backdropLayer.shown && recording.backdrop, foregroundLayer.shown && frame.foreground);
   for (const layer of layers) if (layer.shown) layer.draw?.({ context, camera, frame, tracks, followed });
+  listSite(frame);
   listTracks(tracks, followed, follow);
   byId("scrub").value = index;
   byId("clock").value = `${duration(frame.seconds)} · frame ${index * stride}`;
