@@ -17,7 +17,8 @@ fn the_first_frame_is_described_unless_all_are_asked_for() {
     let figures = |args: &[&str]| {
         let report = json(folder.path(), args);
         json!(
-            ["frames", "points", "finite_points", "mean", "skipped_files"].map(|key| &report[key])
+            ["/frames", "/points", "/finite_points", "/mean", "/skipped/files"]
+                .map(|key| report.pointer(key))
         )
     };
     assert_eq!(figures(&["info", "."]), json!([2, 3, 2, [1.0, 2.0, 3.0], 1]));
@@ -61,4 +62,24 @@ fn a_survey_in_map_coordinates_keeps_its_mean() {
     let report = json(".".as_ref(), &["info", &data("formats/las/pointcloudset/VZ6000_1.las")]);
     assert_eq!(report["points"], 157);
     assert_abs_diff_eq!(report["mean"][1].as_f64().unwrap(), 5_185_087.808_015, epsilon = 1e-4);
+}
+
+#[test]
+fn a_bag_with_several_topics_needs_one_to_be_named() {
+    let bags = concat!(env!("CARGO_MANIFEST_DIR"), "/../io/tests/bags").as_ref();
+    assert!(failure(bags, &["info", "two-topics.mcap"]).contains("/points, /rear/points"));
+    let report = json(bags, &["info", "two-topics.mcap", "--all", "--topic", "/rear/points"]);
+    assert_eq!((&report["frames"], &report["points"]), (&json!(12), &json!(660)));
+}
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA"]
+fn a_capture_is_read_with_the_metadata_given() {
+    let [capture, metadata] = ["pcap", "json"]
+        .map(|ending| data(&format!("formats/pcap/ouster/OS-0-128-U1_v2.3.0_1024x10.{ending}")));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(capture, folder.path().join("a.pcap")).unwrap();
+    assert!(failure(folder.path(), &["info", "a.pcap"]).contains("--metadata"));
+    let report = json(folder.path(), &["info", "a.pcap", "--metadata", &metadata]);
+    assert_eq!((&report["points"], &report["skipped"]["foreign"]), (&json!(97_299), &json!(10)));
 }

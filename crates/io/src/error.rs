@@ -44,6 +44,10 @@ impl Error {
         Self::Invalid { path: path.into(), line: None, cause: one_line(cause) }
     }
 
+    pub(crate) fn built_without(path: &Path, feature: &str) -> Self {
+        Self::invalid(path, format!("perception-io was built without `{feature}`"))
+    }
+
     /// Something is wrong on `line`, counted from 1.
     pub fn at_line(path: &Path, line: usize, cause: impl Display) -> Self {
         Self::Invalid { path: path.into(), line: Some(line), cause: one_line(cause) }

@@ -1,18 +1,21 @@
 //! `perception info`: what an input holds.
 
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use perception::io::{Coordinates, OpenOptions, Recording, Unit, check_metres};
+use perception::io::{Coordinates, OpenOptions, Recording, Skipped, Unit, check_metres};
 use perception::nalgebra::Vector3;
 use perception::{Origin, PointCloud, StageTimes, is_finite};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::report::Report;
 
 /// Decoding keeps up with any pipeline on this many threads, and each one holds frames in memory.
 const MAX_READERS: usize = 8;
+/// A live sensor never ends, so this many of its frames stand for it.
+const LIVE_FRAMES: usize = 10;
 
 /// How to read an input, for every command that takes clouds.
 #[derive(clap::Args)]
@@ -26,6 +29,15 @@ pub struct Input {
     /// Where the sensor stood, in the files' coordinates; needed for clouds in map coordinates
     #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
     sensor_position: Option<[f64; 3]>,
+    /// The topic to read from a bag, if several hold PointCloud2
+    #[arg(long)]
+    topic: Option<String>,
+    /// An Ouster's JSON metadata [default: the capture's name with .json]
+    #[arg(long, value_name = "FILE")]
+    metadata: Option<PathBuf>,
+    /// The sensor whose packets to read [default: the first one heard]
+    #[arg(long, value_name = "IP")]
+    sender: Option<IpAddr>,
 }
 
 fn position(text: &str) -> Result<[f64; 3]> {
@@ -40,6 +52,9 @@ impl Input {
             rate: self.rate,
             coordinates: Coordinates { unit: self.unit, sensor_position: self.sensor_position },
             read_ahead: rayon::current_num_threads().min(MAX_READERS),
+            topic: self.topic.clone(),
+            metadata: self.metadata.clone(),
+            sender: self.sender,
             ..OpenOptions::default()
         }
     }
@@ -50,9 +65,14 @@ impl Input {
     }
 }
 
+/// What a recording passed over, for a command's report.
+pub fn skipped_json(Skipped { files, lost, late, foreign, dropped, .. }: Skipped) -> Value {
+    json!({ "files": files, "lost": lost, "late": late, "foreign": foreign, "dropped": dropped })
+}
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// A cloud file, or a folder of frames
+    /// A cloud file, a folder of frames, a ROS bag, a packet capture, or udp://ADDRESS:PORT
     input: PathBuf,
     /// Count the points of every frame, not only the first
     #[arg(long)]
@@ -91,7 +111,11 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     }
     let mut recording = options.open(&args.input)?;
     let known_count = recording.frame_count();
-    let wanted = if args.all || known_count.is_none() { usize::MAX } else { 1 };
+    let wanted = match known_count {
+        _ if recording.is_live() => LIVE_FRAMES,
+        Some(_) if !args.all => 1,
+        _ => usize::MAX,
+    };
     let progress = context.progress(known_count, "frames");
     let (mut totals, mut times) = (Totals::default(), StageTimes::default());
     let (mut frames_read, mut first) = (0, None);
@@ -109,7 +133,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     let Totals { points, finite_points, .. } = totals;
     let mean = totals.mean().map(|mean| mean / options.coordinates.unit.metres());
     let coordinates = if matches!(first.origin, Origin::Map(_)) { "map" } else { "sensor" };
-    let skipped = recording.skipped().files;
+    let skipped = recording.skipped();
     let warning = check_metres(&first).err().map(|cause| cause.to_string());
 
     let timing = match recording.has_times() {
@@ -123,7 +147,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         format!("coordinates  {coordinates}"),
     ];
     lines.extend(mean.map(|m| format!("mean         {:.3}, {:.3}, {:.3}", m.x, m.y, m.z)));
-    lines.extend((skipped > 0).then(|| format!("other files  {skipped}, skipped")));
+    lines.extend((skipped != Skipped::default()).then(|| format!("skipped      {skipped}")));
     lines.extend(warning.iter().map(|warning| format!("warning      {warning}")));
     let json = json!({
         "frames": frames,
@@ -132,7 +156,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         "mean": mean.map(<[f64; 3]>::from),
         "coordinates": coordinates,
         "has_times": recording.has_times(),
-        "skipped_files": skipped,
+        "skipped": skipped_json(skipped),
         "warning": warning,
     });
     Ok(Report::new(lines.join("\n"), json).with_times(&times))

@@ -10,6 +10,7 @@ mod lzf;
 mod pcd;
 mod pcd_header;
 mod ply;
+mod point_cloud2;
 mod table;
 mod text_header;
 mod velodyne_bin;
@@ -20,6 +21,7 @@ use std::path::Path;
 use perception_core::{MAX_POINTS, PointCloud};
 
 pub use coordinates::{Coordinates, NotMetres, Unit, check_metres};
+pub use point_cloud2::{PointCloud2, PointField};
 pub use write_pcd::write_pcd;
 
 use crate::table::read_table;
@@ -56,7 +58,13 @@ pub fn read_cloud(path: impl AsRef<Path>, coordinates: &Coordinates) -> Result<P
     let path = path.as_ref();
     coordinates.check()?;
     match Format::of(path) {
-        Some(Format::Bin) => velodyne_bin::decode(path, &read_bytes(path)?, coordinates),
+        Some(Format::Bin) => {
+            let bytes = read_bytes(path)?;
+            match PointCloud2::parse_cdr(&bytes).filter(|message| !message.fields.is_empty()) {
+                Some(message) => message.decode(path, coordinates),
+                None => velodyne_bin::decode(path, &bytes, coordinates),
+            }
+        }
         Some(Format::Pcd) => pcd::decode(path, &read_bytes(path)?, coordinates),
         Some(Format::Table(_)) => table::decode(path, &read_table(path)?, coordinates),
         Some(Format::Ply) => ply::decode(path, &read_bytes(path)?, coordinates),
@@ -65,7 +73,7 @@ pub fn read_cloud(path: impl AsRef<Path>, coordinates: &Coordinates) -> Result<P
             crate::file::guarded(path, || las::decode(path, &read_bytes(path)?, coordinates))
         }
         #[cfg(not(feature = "las"))]
-        Some(Format::Las) => Err(Error::invalid(path, "perception-io was built without `las`")),
+        Some(Format::Las) => Err(Error::built_without(path, "las")),
         None => Err(Error::invalid(path, format!("not a cloud file ({})", Format::EXTENSIONS))),
     }
 }

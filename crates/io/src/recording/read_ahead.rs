@@ -34,3 +34,24 @@ pub(super) fn map<Job: Send + 'static, Output: Send + 'static>(
         outputs[index % threads].recv().expect("a thread ends early only by panicking")
     })))
 }
+
+/// `items`, made on one thread ahead of the caller if `ahead`. The thread ends as in [`map`].
+pub(super) fn stream<Item: Send + 'static>(
+    mut items: Box<dyn Iterator<Item = Item> + Send>,
+    ahead: bool,
+) -> io::Result<Box<dyn Iterator<Item = Item> + Send>> {
+    if !ahead {
+        return Ok(items);
+    }
+    let (sender, receiver) = sync_channel(1);
+    let work = move || drop(items.try_for_each(|item| sender.send(item)));
+    let mut thread = Some(thread::Builder::new().name("read-ahead".into()).spawn(work)?);
+    Ok(Box::new(std::iter::from_fn(move || {
+        let item = receiver.recv().ok();
+        if item.is_none() {
+            // A panic must not pass for the end of the recording.
+            thread.take()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        item
+    })))
+}

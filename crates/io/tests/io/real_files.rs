@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use approx::assert_abs_diff_eq;
 use perception_core::{Origin, is_finite};
-use perception_io::{Coordinates, OpenOptions, detections_csv, kitti, mot, read_cloud};
+use perception_io::{Coordinates, OpenOptions, detections_csv, kitti, mot, open, read_cloud};
 
 fn data(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("PERCEPTION_DATA").expect("PERCEPTION_DATA is not set"))
@@ -60,5 +60,67 @@ fn every_line_of_the_benchmarks_becomes_a_row() {
     }
     for path in files("kitti-tracking/stereo-depth") {
         assert_eq!(detections_csv::read(&path).unwrap().len() + 1, lines(path));
+    }
+}
+
+/// The number of returns and their mean, and the figures of each row of `expected.csv` in `folder`.
+fn compare(folder: &str, frames: usize, check: impl Fn(&str, [f64; 4], &[f64])) {
+    let folder = data(folder);
+    for line in std::fs::read_to_string(folder.join("expected.csv")).unwrap().lines().skip(1) {
+        let (file, figures) = line.split_once(',').unwrap();
+        let figures: Vec<f64> = figures.split(',').map(|figure| figure.parse().unwrap()).collect();
+        let mut recording = open(folder.join(file)).unwrap();
+        let clouds = recording.by_ref().take(frames).map(|frame| frame.unwrap().cloud);
+        let points: Vec<_> = clouds.flat_map(|cloud| cloud.points).collect();
+        let count = points.len() as f64;
+        let mean =
+            |axis: usize| points.iter().map(|point| f64::from(point[axis])).sum::<f64>() / count;
+        let found = [count, mean(0), mean(1), mean(2)];
+        println!("{file}: {found:.4?}");
+        check(file, found, &figures);
+        assert_eq!((recording.skipped().lost, recording.skipped().late), (0, 0), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA"]
+fn every_bag_gives_its_expected_counts_and_means() {
+    compare("formats/ros", 1, |file, found, expected| {
+        assert_eq!(
+            open(data("formats/ros").join(file)).unwrap().flatten().count() as f64,
+            expected[0]
+        );
+        assert_abs_diff_eq!(found[..], expected[1..], epsilon = 1e-4);
+    });
+    let frames = |name| open(data(name)).unwrap().map(Result::unwrap).collect::<Vec<_>>();
+    assert_eq!(frames("formats/ros/mcap/test.mcap").len(), 2);
+    assert_eq!(frames("formats/ros/cdr/dds_message.bin")[0].cloud.points.len(), 59_422);
+}
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA"]
+fn every_capture_gives_its_expected_counts_and_means() {
+    compare("formats/pcap", usize::MAX, |file, found, expected| {
+        assert_eq!(found[0], expected[0], "{file}");
+        assert_abs_diff_eq!(found[1..], expected[1..], epsilon = 0.002);
+    });
+}
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA"]
+#[cfg(all(feature = "ouster", feature = "pcap", feature = "udp", feature = "velodyne"))]
+fn a_capture_replayed_on_loopback_gives_the_same_clouds() {
+    for name in ["velodyne/sample_velodyne_hdl32", "ouster/OS-1-32-G_v2.1.1_1024x10"] {
+        let file = |extension| data(&format!("formats/pcap/{name}.{extension}"));
+        let metadata = Some(file("json")).filter(|path| path.exists());
+        let mut live =
+            OpenOptions { metadata, ..OpenOptions::default() }.open("udp://127.0.0.1:0").unwrap();
+        // These captures hold packets of one size, behind 58 bytes of headers.
+        let bytes = std::fs::read(file("pcap")).unwrap();
+        let size = 16 + usize::from(u16::from_le_bytes([bytes[32], bytes[33]]));
+        crate::packets::replay(&live, bytes[24..].chunks(size).map(|record| record[58..].to_vec()));
+        for captured in open(file("pcap")).unwrap() {
+            assert!(live.next().unwrap().unwrap().cloud == captured.unwrap().cloud);
+        }
     }
 }

@@ -104,13 +104,13 @@ fn reading_ahead_stays_near_the_consumer() {
 fn millimetres_are_named_as_the_cause_and_a_unit_cures_them() {
     let scratch = Scratch::new();
     let path = scratch.file("a.csv", "12000,500,-1500\n-8000,3000,-1500\n400,-9000,250\n");
-    let first = |options: OpenOptions| options.open(&path).unwrap().next().unwrap();
+    let first = |options: &OpenOptions| options.open(&path).unwrap().next().unwrap();
     let strict = OpenOptions { require_metres: true, ..OpenOptions::default() };
-    assert_fails_with(first(strict), "millimetres");
-    assert_eq!(first(OpenOptions::default()).unwrap().cloud.origin, Origin::default());
+    assert_fails_with(first(&strict), "millimetres");
+    assert_eq!(first(&OpenOptions::default()).unwrap().cloud.origin, Origin::default());
     let coordinates = Coordinates { unit: Unit::Millimetres, ..Coordinates::default() };
     assert_eq!(
-        first(OpenOptions { coordinates, ..strict }).unwrap().cloud.points[0],
+        first(&OpenOptions { coordinates, ..strict }).unwrap().cloud.points[0],
         [12.0, 0.5, -1.5]
     );
 }
