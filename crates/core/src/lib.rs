@@ -4,9 +4,12 @@ mod box3;
 mod class;
 mod cloud;
 mod detection;
+mod event;
 mod image_box;
+mod image_stage;
 mod points;
 mod setting;
+mod snapshot;
 mod stage;
 mod time;
 mod track;
@@ -14,12 +17,17 @@ mod vision;
 
 pub use box3::Box3;
 pub use class::{Class, ClassEvidence, ClassScores};
-pub use cloud::{Frame, MAX_POINTS, Origin, PointCloud, Scan, TooManyPoints, UnknownSensorPosition};
+pub use cloud::{
+    Frame, MAX_POINTS, Origin, PointCloud, Scan, TooManyPoints, UnknownSensorPosition,
+};
 pub use detection::{Cluster, Detection};
+pub use event::*;
 pub use image_box::ImageBox;
+pub use image_stage::{Depth, Detector, Embedder, Shot, Sighting};
 pub use nalgebra;
 pub use points::{AsPoints, Point, is_finite};
 pub use setting::{SettingError, check_range};
+pub use snapshot::{Snapshot, SnapshotError};
 pub use stage::{Classifier, Clusterer, Filter, StageError, Tracker};
 pub use time::Timestamp;
 pub use track::{Prediction, Track, TrackId, TrackState};

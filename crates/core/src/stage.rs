@@ -1,6 +1,11 @@
 //! One trait a stage. A call that fails must leave the stage as it was.
 
-use crate::{Box3, ClassScores, Cluster, Detection, Prediction, Scan, Timestamp, Track};
+use std::any::type_name;
+
+use crate::{
+    Box3, ClassScores, Cluster, Detection, Health, Prediction, Scan, Snapshot, SnapshotError,
+    Timestamp, Track,
+};
 
 /// Whatever error a stage has. The stages in this workspace box their own typed errors, which
 /// `downcast_ref` gives back.
@@ -11,10 +16,20 @@ pub trait Filter: Send {
     /// The indices of the points to keep, ascending. `predicted` is in the scan's coordinates.
     fn filter(&mut self, scan: &Scan, predicted: &[Prediction]) -> Result<Vec<u32>, StageError>;
 
-    /// Whether it has seen too little of the scene to be trusted: keeping no points then does not
+    /// How the sensor stood as of the latest scan. Unless it is ready, keeping no points does not
     /// mean that nothing is there.
-    fn is_learning(&self) -> bool {
-        false
+    fn health(&self) -> Health {
+        Health::Ready
+    }
+
+    /// What it has learned, so that a restart can [`resume`](Self::resume) from it.
+    fn snapshot(&self) -> Result<Snapshot, StageError> {
+        Err(SnapshotError::Unsupported(type_name::<Self>()).into())
+    }
+
+    /// Goes on from `snapshot` as if it had never stopped.
+    fn resume(&mut self, _snapshot: &Snapshot) -> Result<(), StageError> {
+        Err(SnapshotError::Unsupported(type_name::<Self>()).into())
     }
 }
 
@@ -45,6 +60,16 @@ pub trait Tracker<Shape = Box3>: Send {
 
     /// Drops every track and forgets the time, as after a clock reset. Ids go on from where they were.
     fn reset(&mut self);
+
+    /// What it has learned, so that a restart can [`resume`](Self::resume) from it.
+    fn snapshot(&self) -> Result<Snapshot, StageError> {
+        Err(SnapshotError::Unsupported(type_name::<Self>()).into())
+    }
+
+    /// Goes on from `snapshot` as if it had never stopped.
+    fn resume(&mut self, _snapshot: &Snapshot) -> Result<(), StageError> {
+        Err(SnapshotError::Unsupported(type_name::<Self>()).into())
+    }
 }
 
 /// Says what objects are.

@@ -117,7 +117,8 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
         let SavedTracks { states, histories, .. } = &mut self.tracks;
         let mut kept = 0;
         for track in 0..histories.len() {
-            if self.life.keeps(&histories[track], time.seconds_since(histories[track].last_seen)) {
+            let unseen = time.seconds_since(histories[track].last_seen);
+            if self.life.keeps(&histories[track], unseen) && !self.model.has_ended(&states[track]) {
                 if kept != track {
                     states.swap(kept, track);
                     histories.swap(kept, track);

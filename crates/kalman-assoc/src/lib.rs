@@ -7,6 +7,7 @@ mod life;
 mod measurement;
 mod motion;
 mod offline;
+mod outline;
 mod pose;
 mod presets;
 mod saved;
@@ -25,6 +26,7 @@ pub use motion::{
 };
 pub use nalgebra;
 pub use offline::{RefineSettings, Refiner};
+pub use outline::{OutlineSettings, OutlineTracker};
 pub use perception_assign as assign;
 pub use perception_core::{
     Box3, Class, Detection, ImageBox, Pose, Prediction, SettingError, StageError, Timestamp, Track,

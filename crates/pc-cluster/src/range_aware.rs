@@ -19,9 +19,9 @@ pub struct RangeAwareConfig {
 
 impl Default for RangeAwareConfig {
     fn default() -> Self {
-        // 0.25 m parts people who walk 0.3 m apart. 0.01 by 4 spans the 2 degrees between the beams
+        // 0.25 m parts people who walk 0.3 m apart. 0.008 by 5 spans the 2 degrees between the beams
         // of a 16-beam sensor.
-        Self { gap: 0.25, gap_per_metre: 0.01, vertical_stretch: 4.0 }
+        Self { gap: 0.25, gap_per_metre: 0.008, vertical_stretch: 5.0 }
     }
 }
 

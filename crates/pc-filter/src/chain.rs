@@ -1,4 +1,4 @@
-use perception_core::{Filter, PointCloud, Prediction, Scan, StageError};
+use perception_core::{Filter, Health, PointCloud, Prediction, Scan, StageError};
 
 /// One filter and then another, which sees only what the first kept.
 ///
@@ -25,7 +25,10 @@ impl<First: Filter, Second: Filter> Filter for Chain<First, Second> {
         Ok(second.into_iter().filter_map(|index| first.get(index as usize).copied()).collect())
     }
 
-    fn is_learning(&self) -> bool {
-        self.first.is_learning() || self.second.is_learning()
+    fn health(&self) -> Health {
+        match self.first.health() {
+            Health::Ready => self.second.health(),
+            other => other,
+        }
     }
 }

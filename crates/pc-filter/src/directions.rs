@@ -33,6 +33,12 @@ impl Directions {
         (self.columns * self.rows) as usize
     }
 
+    /// How far round the sensor `cell` lies, in turns from 0 up to 1.
+    #[inline]
+    pub fn turn_of(&self, cell: u32) -> f32 {
+        (cell % self.columns) as f32 / self.columns as f32
+    }
+
     /// The cell so many columns and rows away, which must be less than a turn; `None` past a pole.
     #[inline]
     pub fn step(&self, cell: u32, columns: i32, rows: i32) -> Option<u32> {

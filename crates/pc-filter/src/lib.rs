@@ -18,6 +18,6 @@ pub use max_distance::{MaxDistanceConfig, MaxDistanceFilter};
 #[cfg(feature = "outliers")]
 pub use outlier::{OutlierFilter, OutlierRule};
 pub use perception_core::{
-    Box3, Filter, Point, Prediction, Scan, SettingError, StageError, Timestamp,
+    Box3, Filter, Health, Point, Prediction, Scan, SettingError, StageError, Timestamp,
 };
 pub use voxel::VoxelFilter;

@@ -1,9 +1,12 @@
 use perception_core::{
-    Filter, Prediction, Scan, SettingError, StageError, TooManyPoints, check_range,
+    Filter, Health, Prediction, Scan, SettingError, Snapshot, SnapshotError, StageError,
+    TooManyPoints, check_range,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::directions::{Directions, Rays};
+
+const SNAPSHOT: &str = "max-distance background 1";
 
 /// Settings of [`MaxDistanceFilter`]. The defaults are the thesis's, for its Luminar Hydra.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,7 +88,7 @@ impl Filter for MaxDistanceFilter {
     fn filter(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<u32>, StageError> {
         TooManyPoints::check(scan.points)?;
         self.directions.locate(scan.points, &mut self.rays);
-        if self.is_learning() {
+        if self.frames_left > 0 {
             self.calibrate();
             return Ok(Vec::new());
         }
@@ -96,7 +99,22 @@ impl Filter for MaxDistanceFilter {
         Ok(in_front.map(|(index, _)| index).collect())
     }
 
-    fn is_learning(&self) -> bool {
-        self.frames_left > 0
+    fn health(&self) -> Health {
+        if self.frames_left > 0 { Health::Learning } else { Health::Ready }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, StageError> {
+        Ok(Snapshot::new(SNAPSHOT, &(self.frames_left, &self.background))?)
+    }
+
+    fn resume(&mut self, snapshot: &Snapshot) -> Result<(), StageError> {
+        let (frames_left, background): (usize, Vec<f32>) = snapshot.open(SNAPSHOT)?;
+        if background.len() != self.background.len() {
+            return Err(
+                SnapshotError::Damaged("its cells are not those of the settings".into()).into()
+            );
+        }
+        (self.frames_left, self.background) = (frames_left, background);
+        Ok(())
     }
 }

@@ -64,6 +64,11 @@ pub trait MotionModel: Send {
         None
     }
 
+    /// Whether the track is to end now, before its lifetime is up.
+    fn has_ended(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// Offline, from the last frame to the first: improves `state` with the track's already smoothed
     /// state `seconds` later. Without it, refined tracks keep their filtered states.
     fn smooth(&self, _state: &mut Self::State, _next: &Self::State, _seconds: f64) {}

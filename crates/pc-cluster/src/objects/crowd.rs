@@ -12,12 +12,19 @@ const PERSON_HEIGHT: std::ops::Range<f32> = 0.8..2.2;
 const PERSON_WIDTH: std::ops::Range<f64> = 0.2..1.0;
 /// The outline drops by at least this much between two heads.
 const DIP: f32 = 0.2;
+/// Grown people reach at least this share of each other's height.
+const SAME_HEIGHT: f32 = 0.8;
 /// Heads are at least this far apart.
 const HEAD_SPACING: f64 = 0.4;
 
 /// The people in a cluster whose top edge, along the length of `shape`, shows two heads or more.
 /// `None` if any piece would not be the size of a person.
-pub(super) fn part(points: &[Point], members: &[u32], shape: &Box3) -> Option<Vec<Vec<u32>>> {
+pub(super) fn part(
+    points: &[Point],
+    members: &[u32],
+    shape: &Box3,
+    heading: Option<f64>,
+) -> Option<Vec<Vec<u32>>> {
     let long = usize::from(shape.size.y > shape.size.x);
     let length = shape.size[long];
     if !ROW_LENGTH.contains(&length) || !PERSON_HEIGHT.contains(&(shape.size.z as f32)) {
@@ -36,7 +43,13 @@ pub(super) fn part(points: &[Point], members: &[u32], shape: &Box3) -> Option<Ve
         let top = outline[step_of(index)].get_or_insert(height);
         *top = top.max(height);
     }
-    let cuts = cuts(&outline);
+    // In single file, a lower head is more likely a handlebar or a horse's rump.
+    let is_abreast =
+        heading.is_some_and(|heading| (heading.cos() * cos + heading.sin() * sin).abs() < 0.6);
+    let cuts = cuts(
+        &outline,
+        PERSON_HEIGHT.start.max(if is_abreast { 0.0 } else { SAME_HEIGHT * shape.size.z as f32 }),
+    );
     let ends = || cuts.iter().copied().chain([steps]);
     let widths = std::iter::once(0)
         .chain(ends())
@@ -53,14 +66,14 @@ pub(super) fn part(points: &[Point], members: &[u32], shape: &Box3) -> Option<Ve
 }
 
 /// The steps halfway between successive heads. Steps without a point say nothing.
-fn cuts(outline: &[Option<f32>]) -> Vec<usize> {
+fn cuts(outline: &[Option<f32>], lowest_head: f32) -> Vec<usize> {
     let mut heads: Vec<(usize, f32)> = Vec::new();
     let mut lowest_since = f32::INFINITY;
     for (step, height) in
         outline.iter().enumerate().filter_map(|(step, height)| Some((step, (*height)?)))
     {
         lowest_since = lowest_since.min(height);
-        if height < PERSON_HEIGHT.start {
+        if height < lowest_head {
             continue;
         }
         match heads.last_mut() {

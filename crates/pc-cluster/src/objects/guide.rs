@@ -17,8 +17,18 @@ const DRIVING_SPEED: f64 = 2.5;
 const HEADING_SPEED: f64 = 0.8;
 /// A footprint longer or wider than this is more than a rider.
 const RIDER: [f64; 2] = [2.5, 1.2];
+/// A person's footprint, with stride and bags, is no longer than this.
+const PERSON: f64 = 0.9;
+/// A slow thing this wide is taken for the end of a car.
+const CAR_END: f64 = 1.5;
+/// Metres that prove an object to be one of its own.
+const PROVEN_TRAVEL: f64 = 2.5;
+/// The width of an animal, or of a bicycle with its rider.
+const BODY_WIDTH: f64 = 0.8;
 /// A large car's length and width.
-const CAR: [f64; 2] = [5.2, 2.2];
+const CAR: [f64; 2] = [5.8, 2.4];
+/// Only what is taller than this, in metres, may be larger.
+const CAR_HEIGHT: f64 = 1.9;
 /// The longest and widest road vehicle.
 const BUS: [f64; 2] = [19.0, 3.0];
 /// Vehicles under way leave more than this many seconds between them.
@@ -26,12 +36,14 @@ const HEADWAY: f64 = 0.35;
 /// The centres of two people are never closer than this.
 const SHOULDER: f64 = 0.35;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Guide {
     pub shape: Box3,
     pub velocity: Vector2<f64>,
     pub confirmed: bool,
-    room: f32,
+    travelled: f64,
+    /// How far beyond its ends and its sides its points may lie.
+    room: [f32; 2],
     center: [f32; 3],
     half: [f32; 3],
     sin: f32,
@@ -39,10 +51,28 @@ pub(super) struct Guide {
 }
 
 impl Guide {
-    fn new(shape: Box3, velocity: Vector2<f64>, confirmed: bool, room: f32) -> Self {
+    fn new(object: &Prediction) -> Self {
+        let spread = object.position_covariance.diagonal().xy().max().sqrt();
+        Self {
+            velocity: object.velocity.xy(),
+            confirmed: object.id.is_some(),
+            travelled: object.travelled,
+            room: [(ROOM[0] + spread.min(ROOM[1])) as f32; 2],
+            ..Self::default()
+        }
+        .with_shape(object.shape)
+    }
+
+    fn with_shape(&self, shape: Box3) -> Self {
         let (sin, cos) = (shape.yaw as f32).sin_cos();
         let (center, half) = (shape.center.cast().into(), (shape.size / 2.0).cast().into());
-        Self { shape, velocity, confirmed, room, center, half, sin, cos }
+        let mut guide = Self { shape, center, half, sin, cos, ..*self };
+        if guide.is_vehicle() && guide.is_driving() {
+            // Sparse beams may have missed a whole bonnet, and nothing else is that close to a moving car.
+            guide.room[0] =
+                guide.room[1].max((HEADWAY * guide.velocity.norm()).min(CAR[0] / 2.0) as f32);
+        }
+        guide
     }
 
     /// The predictions worth following, with those that are parts of one object made into one.
@@ -56,9 +86,7 @@ impl Guide {
         usable.sort_by(|a, b| b.shape.size.xy().sum().total_cmp(&a.shape.size.xy().sum()));
         let mut guides: Vec<Self> = Vec::with_capacity(usable.len());
         for object in usable {
-            let spread = object.position_covariance.diagonal().xy().max().sqrt();
-            let room = (ROOM[0] + spread.min(ROOM[1])) as f32;
-            let part = Self::new(object.shape, object.velocity.xy(), object.id.is_some(), room);
+            let part = Self::new(object);
             match guides.iter_mut().find_map(|whole| Some((whole.with_part(&part)?, whole))) {
                 Some((joined, whole)) => *whole = joined,
                 None => guides.push(part),
@@ -69,12 +97,29 @@ impl Guide {
 
     pub fn is_vehicle(&self) -> bool {
         let size = self.shape.size;
-        size.x > RIDER[0] && size.y > RIDER[1]
-            || self.is_driving() && (size.x > RIDER[0] || size.y > RIDER[1])
+        size.x > RIDER[0] || size.y > RIDER[1] && (self.is_driving() || size.y > CAR_END)
+    }
+
+    /// Whether it has come far enough to be more than a shred of a vehicle that is pulling away.
+    pub fn is_proven(&self) -> bool {
+        self.travelled > PROVEN_TRAVEL
+    }
+
+    fn is_person(&self) -> bool {
+        self.shape.size.xy().max() < RIDER[1] && self.shape.size.z > 1.3
     }
 
     pub fn is_driving(&self) -> bool {
         self.velocity.norm() > DRIVING_SPEED
+    }
+
+    /// The largest length and width that the object may turn out to have.
+    pub fn largest(&self) -> Vector2<f64> {
+        match self.is_vehicle() {
+            true if self.shape.size.z > CAR_HEIGHT => BUS.into(),
+            true => CAR.into(),
+            false => self.shape.size.xy().map(|side| (side + 0.3).max(PERSON)),
+        }
     }
 
     /// The way the object probably faces.
@@ -88,14 +133,15 @@ impl Guide {
     #[inline]
     pub fn is_near(&self, center: [f32; 2], radius: f32) -> bool {
         let [along, across] = self.beyond_sides([center[0], center[1], 0.0]);
-        along.max(across) <= radius + self.room
+        along <= radius + self.room[0] && across <= radius + self.room[1]
     }
 
     /// How badly `point` fits, or `None` if it is outside the room around the box.
     #[inline]
     pub fn claim(&self, point: Point) -> Option<f32> {
         let [along, across] = self.beyond_sides(point);
-        let is_inside = along.max(across) <= self.room
+        let is_inside = along <= self.room[0]
+            && across <= self.room[1]
             && (point[2] - self.center[2]).abs() <= self.half[2] + HEADROOM;
         is_inside.then(|| self.misfit(point))
     }
@@ -137,26 +183,32 @@ impl Guide {
         let local = (Rotation2::new(-self.shape.yaw) * offset).abs();
         let speed = self.velocity.norm();
         let keeps_pace = (part.velocity - self.velocity).norm() < 1.0 + 0.25 * speed;
+        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
         let is_one = if self.is_vehicle() {
             let is_within = local.x < self.shape.size.x / 2.0 && local.y < self.shape.size.y / 2.0;
-            let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+
             let width = CAR[1].max(self.shape.size.y + 0.3).min(BUS[1]);
             let fits = union.size.y <= width
-                && (union.size.x <= CAR[0] || union.size.x <= BUS[0] && gap < HEADWAY * speed);
-            is_within && (keeps_pace || !part.confirmed) || self.is_driving() && keeps_pace && fits
+                && (union.size.x <= CAR[0]
+                    || union.size.x <= self.largest().x && gap < HEADWAY * speed);
+            let is_deep_within =
+                local.x < self.shape.size.x / 2.0 - 0.3 && local.y < self.shape.size.y / 2.0 - 0.3;
+            is_deep_within
+                || is_within && (keeps_pace || !part.is_proven())
+                || keeps_pace && fits && (self.is_driving() || !part.is_person())
         } else {
+            let is_in_line = union.size.y <= BODY_WIDTH
+                && gap < SHOULDER / 2.0
+                && !(self.is_person() && part.is_person());
+            let is_rider = self.is_driving() && union.size.y <= RIDER[1];
             keeps_pace
                 && (offset.norm() < SHOULDER
-                    || self.is_driving() && union.size.x <= RIDER[0] && union.size.y <= RIDER[1])
+                    || union.size.x <= RIDER[0] && (is_rider || is_in_line))
         };
         let is_sure = part.confirmed || keeps_pace;
-        is_one.then(|| {
-            Self::new(
-                if is_sure { union } else { self.shape },
-                self.velocity,
-                self.confirmed || part.confirmed,
-                self.room,
-            )
+        is_one.then(|| Self {
+            confirmed: self.confirmed || part.confirmed,
+            ..self.with_shape(if is_sure { union } else { self.shape })
         })
     }
 }

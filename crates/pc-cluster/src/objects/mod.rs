@@ -19,8 +19,19 @@ const EVEN_ODDS_POINTS: f32 = 4.0;
 const TELLING_SIDE: f64 = 1.3;
 /// A fitted heading further than this from the expected one is a bad fit, in radians.
 const LARGEST_TURN: f64 = 0.35;
-/// A person's footprint, with stride and bags, is no longer than this.
-const PERSON: f64 = 0.9;
+
+/// The fewest returns from a solid object for each steradian: a twelfth of what 16 beams give.
+const SPARSEST: f64 = 650.0;
+/// No object looks smaller than this many metres each way.
+const SMALLEST_SIDE: f64 = 0.4;
+
+/// The usual angle between returns, by which an object is larger than its points.
+const SPACING: f64 = 0.005;
+/// Points within this many metres of one height are flat.
+const FLAT: f64 = 0.1;
+
+/// Unless its footprint is less than this share of the expected one.
+const CLEARLY_TIGHTER: f64 = 0.7;
 
 /// Settings of [`ObjectClusterer`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +85,9 @@ impl ObjectClusterer {
         pieces: &mut Vec<Piece>,
     ) {
         let Some(extent) = enclose(positions(points, &members), 0.0) else { return };
+        if is_spray(members.len(), &extent) {
+            return;
+        }
         let (center, radius) =
             (extent.center.xy().cast().into(), extent.size.xy().norm() as f32 / 2.0);
         let mut claims: Vec<(usize, usize)> = (0..guides.len())
@@ -93,7 +107,11 @@ impl ObjectClusterer {
         }
         let claimed: usize = claims.iter().map(|(_, count)| count).sum();
         let largest = claims.iter().copied().max_by_key(|(_, count)| *count);
-        claims.retain(|&(guide, count)| guides[guide].confirmed && count >= self.min_points);
+        let is_vehicle = largest.is_some_and(|(guide, _)| guides[guide].is_vehicle());
+        claims.retain(|&claim @ (guide, count)| {
+            let is_shred = is_vehicle && Some(claim) != largest && !guides[guide].is_proven();
+            guides[guide].confirmed && count >= self.min_points && !is_shred
+        });
         if claims.len() < 2 {
             let guide = largest.filter(|_| 3 * claimed >= members.len()).map(|(guide, _)| guide);
             return pieces.push(Piece { members, guide });
@@ -112,6 +130,23 @@ impl ObjectClusterer {
     }
 }
 
+/// Whether `count` points are too few to be anything solid that fills `extent`, as with rain or insects.
+fn is_spray(count: usize, extent: &Box3) -> bool {
+    let area = extent.size.xy().max().max(SMALLEST_SIDE) * extent.size.z.max(SMALLEST_SIDE);
+    let range = extent.center.norm().max(extent.size.norm() / 2.0);
+    (count as f64) < SPARSEST * area / range.powi(2)
+}
+
+/// How much `count` points that fill `shape` look like an object, from 0 to 1.
+fn score(count: usize, shape: &Box3) -> f32 {
+    let range = shape.center.norm();
+    let side = shape.size.max() + SPACING * range;
+    // Close by, anything this long meets more than one beam, unless it is a piece of the ground.
+    let is_arc = shape.size.z < FLAT && side > 1.1 && range < 20.0;
+    let bulk = if is_arc { 0.3 } else { (side / SMALLEST_SIDE).min(1.0) };
+    bulk as f32 * count as f32 / (count as f32 + EVEN_ODDS_POINTS)
+}
+
 /// Joins the pieces of each guide to its largest. Those that would make a person too large stay apart.
 fn join(points: &[Point], mut pieces: Vec<Piece>, guides: &[Guide]) -> Vec<Piece> {
     pieces.sort_by_key(|piece| std::cmp::Reverse(piece.members.len()));
@@ -123,9 +158,9 @@ fn join(points: &[Point], mut pieces: Vec<Piece>, guides: &[Guide]) -> Vec<Piece
             if let Some(whole) = whole_of_guide[index].map(|whole| &mut wholes[whole]) {
                 let both =
                     || positions(points, &whole.members).chain(positions(points, &piece.members));
-                let limit = guide.shape.size.xy().add_scalar(0.3).map(|side| side.max(PERSON));
-                if guide.is_vehicle()
-                    || enclose(both(), guide.shape.yaw).is_some_and(|both| both.size.xy() <= limit)
+
+                if enclose(both(), guide.shape.yaw)
+                    .is_some_and(|both| both.size.xy() <= guide.largest())
                 {
                     whole.members.append(&mut piece.members);
                     continue;
@@ -152,7 +187,11 @@ fn outline(points: &[Point], members: &[u32], guide: Option<&Guide>) -> Option<B
         ((shape.yaw - heading + FRAC_PI_2 / 2.0).rem_euclid(FRAC_PI_2) - FRAC_PI_2 / 2.0).abs()
     };
     let is_sure = guide.is_some_and(|guide| guide.confirmed);
-    fitted().filter(|shape| !is_sure || turn(shape) <= LARGEST_TURN).or(Some(expected))
+    let is_tighter =
+        |shape: &Box3| shape.size.xy().product() < CLEARLY_TIGHTER * expected.size.xy().product();
+    fitted()
+        .filter(|shape| !is_sure || turn(shape) <= LARGEST_TURN || is_tighter(shape))
+        .or(Some(expected))
 }
 
 fn positions<'a>(points: &'a [Point], members: &'a [u32]) -> impl Iterator<Item = Point> + 'a {
@@ -173,7 +212,7 @@ impl Clusterer for ObjectClusterer {
         }
         let mut clusters = Vec::new();
         let mut add = |members: Vec<u32>, shape: Box3| {
-            let score = members.len() as f32 / (members.len() as f32 + EVEN_ODDS_POINTS);
+            let score = score(members.len(), &shape);
             clusters.push(Cluster {
                 points: members,
                 detection: Detection::new(shape).with_score(score),
@@ -188,7 +227,10 @@ impl Clusterer for ObjectClusterer {
                 continue;
             };
             let may_be_people = !guide.is_some_and(Guide::is_driving);
-            match may_be_people.then(|| crowd::part(points, &members, &shape)).flatten() {
+            match may_be_people
+                .then(|| crowd::part(points, &members, &shape, guide.map(Guide::heading)))
+                .flatten()
+            {
                 Some(people) if people.iter().all(is_object) => {
                     for person in people {
                         if let Some(shape) = outline(points, &person, guide) {

@@ -1,27 +1,38 @@
 //! The farthest surface in each direction. Whatever stood in front of it when the sensor started is
 //! replaced as soon as it moves away, which is why no empty scene is needed and no ghost is left.
 
+use serde::{Deserialize, Serialize};
+
 use super::clock::{Clock, SECOND, Ticks};
 use super::surface::Surface;
 use crate::directions::Directions;
 
 /// The next beam is looked for this many cells away, which is 2.8 degrees.
 const BEAM_SEARCH: i32 = 7;
+/// The side of a hole is looked for this many cells away, which is 10 degrees.
+const HOLE_SEARCH: i32 = 25;
 /// No steady surface passes closer to the sensor than this, in metres, which bounds its slope.
 const CLOSEST_PASS: f32 = 0.5;
 /// Two slopes of one smooth surface differ by less than this factor.
 const SLOPE_AGREEMENT: f32 = 2.5;
+/// A surface's returns lie within this many times their mean deviation.
+const SPREADS: f32 = 3.0;
+const SPREAD_GAIN: f32 = 1.0 / 16.0;
+/// A pole swings to and fro in about this long; a younger surface has not shown its spread.
+const SWAY_PERIOD: Ticks = SECOND;
 /// The fastest that an object is expected to move away, in metres a tick.
 const FASTEST_RETREAT: f32 = 30.0 / SECOND as f32;
 /// A retreating object stays less than this long at one range.
 const LONGEST_PAUSE: Ticks = 6 * SECOND / 10;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Backdrop {
     pub surface: Surface,
     /// How far the inverse range may stray, because the surface is seen at a slant.
     slant: f32,
     slant_measured: Ticks,
+    /// How far its returns have lately strayed from its range, on average.
+    spread: f32,
     /// How many times in a row the surface has given way to one just behind it.
     retreats: u16,
     /// Until it has lasted this long, the surface is taken for the back of a retreating object.
@@ -29,8 +40,14 @@ pub(super) struct Backdrop {
 }
 
 impl Backdrop {
-    pub const SKY: Self =
-        Self { surface: Surface::SKY, slant: 0.0, slant_measured: 0, retreats: 0, probation: 0 };
+    pub const SKY: Self = Self {
+        surface: Surface::SKY,
+        slant: 0.0,
+        slant_measured: 0,
+        spread: 0.0,
+        retreats: 0,
+        probation: 0,
+    };
 
     pub fn new(surface: Surface) -> Self {
         // Dated far back, so that the slant is measured when it is first needed.
@@ -38,9 +55,23 @@ impl Backdrop {
     }
 
     /// Whether a return at `range` is from this surface. Never so for the sky.
+    ///
+    /// A slanted surface may stray as far as the greatest sway would take it. That hides the feet of
+    /// far objects, so while the mount is steady it may stray only as far as it is known to.
     #[inline]
-    pub fn explains(&self, range: f32, margin: f32) -> bool {
-        (self.surface.range - range).abs() - self.slant * range * self.surface.range <= margin
+    pub fn explains(&self, range: f32, margin: f32, is_steady: bool) -> bool {
+        let excess = (self.surface.range - range).abs() - margin;
+        excess <= 0.0
+            || excess <= self.slant * range * self.surface.range
+                && (!is_steady
+                    || excess <= SPREADS * self.spread
+                    || self.surface.span < SWAY_PERIOD)
+    }
+
+    #[inline]
+    pub fn hit(&mut self, range: f32, now: Ticks) {
+        self.spread += ((range - self.surface.range).abs() - self.spread) * SPREAD_GAIN;
+        self.surface.hit(range, now);
     }
 
     #[inline]
@@ -102,6 +133,34 @@ impl Backdrops {
             self.cells[cell as usize].slant_measured = clock.now;
         }
         &mut self.cells[cell as usize]
+    }
+
+    /// Whether a return from a direction that had none carries on a surface that has lasted `trusted_after`:
+    /// ground that a black car had hidden, or a wall whose top a swaying beam has just met.
+    pub fn continues(
+        &mut self,
+        cell: u32,
+        range: f32,
+        margin: f32,
+        trusted_after: Ticks,
+        clock: &Clock,
+    ) -> bool {
+        [(0, -1, BEAM_SEARCH), (-1, 0, HOLE_SEARCH), (1, 0, HOLE_SEARCH)].into_iter().any(
+            |(columns, rows, reach)| {
+                let nearest = (1..=reach)
+                    .filter_map(|cells| self.directions.step(cell, cells * columns, cells * rows))
+                    .find(|&other| {
+                        let surface = &self.cells[other as usize].surface;
+                        !surface.is_sky() && surface.span >= trusted_after
+                    });
+                nearest.is_some_and(|other| {
+                    let backdrop = self.measured(other, clock);
+                    // Along a row, only ground keeps its range; it shows by its slant.
+                    (backdrop.slant > 0.0 || rows != 0)
+                        && (backdrop.surface.range - range).abs() <= margin
+                })
+            },
+        )
     }
 
     /// The change of inverse range a cell along one axis. That is constant on a plane, so it counts

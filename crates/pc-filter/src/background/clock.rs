@@ -1,4 +1,5 @@
 use perception_core::Timestamp;
+use serde::{Deserialize, Serialize};
 
 /// Hundredths of a second. Moments wrap after 497 days, so only their differences mean anything.
 pub(super) type Ticks = u32;
@@ -13,7 +14,7 @@ pub(super) fn ticks(seconds: f64) -> Ticks {
 
 /// The time for which the scene has been watched. An outage does not count, so it makes nothing
 /// fade, and a stamp that stands still or runs backwards is one tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Clock {
     latest: Option<Timestamp>,
     pub now: Ticks,
@@ -24,9 +25,14 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub fn advance(&mut self, time: Timestamp) {
+    /// Measures the step to a scan taken at `time`.
+    pub fn arrive(&mut self, time: Timestamp) {
         let elapsed = self.latest.replace(time).map(|latest| time.seconds_since(latest));
         self.step = elapsed.map_or(0, |seconds| ticks(seconds.min(LONGEST_STEP)).max(1));
+    }
+
+    /// Counts that step as time watched.
+    pub fn advance(&mut self) {
         self.now = self.now.wrapping_add(self.step);
         self.age = self.age.saturating_add(self.step);
     }

@@ -1,6 +1,8 @@
 //! What keeps turning up in front of the backdrop: leaves, fences, the near side of depth edges,
 //! and objects that have been left standing.
 
+use serde::{Deserialize, Serialize};
+
 use super::clock::{SECOND, Ticks};
 use super::surface::Surface;
 
@@ -19,6 +21,8 @@ pub(super) struct Standing {
     pub now: Ticks,
     /// How long a surface must have lasted.
     pub settled_after: Ticks,
+    /// Whether the mount is swaying no more than it has been.
+    pub is_steady: bool,
 }
 
 impl Standing {
@@ -35,7 +39,7 @@ impl Standing {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Clutter {
     /// Each cell's place in `lists`. The many cells without clutter share the empty list 0.
     list_of_cell: Vec<u32>,
@@ -45,6 +49,12 @@ pub(super) struct Clutter {
 impl Clutter {
     pub fn new(cells: usize) -> Self {
         Self { list_of_cell: vec![0; cells], lists: vec![Vec::new()] }
+    }
+
+    /// Whether it can be indexed by `cells` cells.
+    pub fn fits(&self, cells: usize) -> bool {
+        self.list_of_cell.len() == cells
+            && self.list_of_cell.iter().all(|&list| (list as usize) < self.lists.len())
     }
 
     #[inline]

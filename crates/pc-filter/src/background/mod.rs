@@ -1,19 +1,24 @@
 mod backdrop;
 mod clock;
 mod clutter;
+mod commotion;
 mod shields;
 mod surface;
+mod vigil;
 
 use perception_core::{
-    Filter, Point, Prediction, Scan, SettingError, StageError, TooManyPoints, check_range,
+    Filter, Health, Point, Prediction, Scan, SettingError, Snapshot, SnapshotError, StageError,
+    TooManyPoints, check_range,
 };
 use serde::{Deserialize, Serialize};
 
 use self::backdrop::{Backdrop, Backdrops};
 use self::clock::{Clock, SECOND, Ticks, ticks};
 use self::clutter::{Clutter, Standing};
+use self::commotion::Commotion;
 use self::shields::Shields;
 use self::surface::Surface;
+use self::vigil::{Tally, Vigil};
 use crate::directions::Rays;
 
 /// The side of a direction cell: a person at 70 m still fills one.
@@ -27,6 +32,16 @@ const CLUTTER_MARGIN_PER_METRE: f32 = 0.005;
 const TRUSTED_AFTER: Ticks = 2 * SECOND;
 /// Inside a tracked object's box, only clutter that answered this lately is believed.
 const FRESH: Ticks = 2 * SECOND;
+
+/// One return in this many is enough to tell whether the sensor was knocked.
+const TALLY_STRIDE: usize = 7;
+/// The mount is swaying when this share of the returns stray further than they are known to.
+const SWAYED_SHARE: f32 = 0.005;
+/// Returns within this many metres of the backdrop are foreground only beside others that are not.
+const SHALLOW: f32 = 0.4;
+/// A knock leaves most returns at over this share of their former range.
+const DISPLACED: f32 = 0.7;
+const SNAPSHOT: &str = "adaptive background 1";
 
 /// Settings of [`AdaptiveBackground`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,15 +69,34 @@ impl Default for BackgroundConfig {
 /// farthest surface, or that nothing answers there, and whatever keeps turning up in front of that.
 /// Nothing is learned inside the predicted box of an object that has travelled, so one that stops
 /// stays in the foreground. A direction without a return in some scan teaches it nothing.
+///
+/// A covered sensor is [`Health::Blocked`], and nothing is learned meanwhile. One that is knocked is
+/// [`Health::Moved`] until the scene has been learned again.
 #[derive(Clone, Debug)]
 pub struct AdaptiveBackground {
     config: BackgroundConfig,
     clock: Clock,
-    learning: bool,
+    /// `Ready`, or why the scene is being learned.
+    health: Health,
+    vigil: Vigil,
     backdrops: Backdrops,
     clutter: Clutter,
     shields: Shields,
+    commotion: Commotion,
     rays: Rays,
+}
+
+/// What a return is taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Backdrop,
+    Clutter,
+    /// Not known yet, but it has come and gone before, as leaves do.
+    Recurring,
+    /// Only just in front of the backdrop: feet, or the flank of a vehicle that is pulling away.
+    Shallow,
+    New,
+    Tracked,
 }
 
 impl AdaptiveBackground {
@@ -76,10 +110,12 @@ impl AdaptiveBackground {
         Ok(Self {
             config,
             clock: Clock::default(),
-            learning: true,
+            health: Health::Learning,
+            vigil: Vigil::default(),
             clutter: Clutter::new(backdrops.cells.len()),
             backdrops,
             shields: Shields::default(),
+            commotion: Commotion::default(),
             rays: Rays::default(),
         })
     }
@@ -91,9 +127,11 @@ impl AdaptiveBackground {
             let backdrop = &mut self.backdrops.cells[cell as usize];
             if range == 0.0 {
                 continue;
-            } else if backdrop.explains(range, self.config.margin) && !backdrop.is_retreating() {
-                backdrop.surface.hit(range, self.clock.now);
-            } else if self.learning && backdrop.surface.is_sky() {
+            } else if backdrop.explains(range, self.config.margin, true)
+                && !backdrop.is_retreating()
+            {
+                backdrop.hit(range, self.clock.now);
+            } else if self.health != Health::Ready && backdrop.surface.is_sky() {
                 *backdrop = Backdrop::new(Surface::new(range, self.clock.now));
             } else {
                 others.push(index);
@@ -114,23 +152,97 @@ impl AdaptiveBackground {
                 && known.count() as f32 >= COVERAGE * returns.count() as f32
     }
 
-    /// Learns from a return that `sift` left over, and says whether it is foreground.
-    fn judge(&mut self, point: Point, cell: u32, range: f32, standing: Standing) -> bool {
+    /// Whether `others`, which the backdrops did not explain, show that the sensor has moved.
+    fn is_knocked(&mut self, points: &[Point], others: &[u32]) -> bool {
+        let turn = |index: usize| self.backdrops.directions.turn_of(self.rays.cells[index]);
+        let returns =
+            (0..points.len()).step_by(TALLY_STRIDE).filter(|&index| self.rays.ranges[index] > 0.0);
+        let others = others.iter().step_by(TALLY_STRIDE).map(|&index| index as usize);
+        let backdrop =
+            |index: usize| self.backdrops.cells[self.rays.cells[index] as usize].surface.range;
+        // What is far in front of its backdrop is more likely a passing bus.
+        let is_displaced = |index: usize| {
+            backdrop(index).is_infinite() || self.rays.ranges[index] > DISPLACED * backdrop(index)
+        };
+        let untracked =
+            others.filter(|&index| is_displaced(index) && !self.shields.cover(points[index]));
+        self.vigil.is_knocked(
+            &Tally::new(TALLY_STRIDE, returns.map(turn), untracked.map(turn)),
+            &self.clock,
+        )
+    }
+
+    /// Whether few of `others` would be explained by sway.
+    fn is_steady(&mut self, points: &[Point], others: &[u32]) -> bool {
+        let swayed =
+            others.iter().step_by(TALLY_STRIDE).map(|&index| index as usize).filter(|&index| {
+                let backdrop = self.backdrops.measured(self.rays.cells[index], &self.clock);
+                backdrop.explains(self.rays.ranges[index], self.config.margin, false)
+                    && !self.shields.cover(points[index])
+            });
+        ((TALLY_STRIDE * swayed.count()) as f32) < SWAYED_SHARE * points.len() as f32
+    }
+
+    fn foreground(&mut self, points: &[Point], others: &[u32], verdicts: &[Verdict]) -> Vec<u32> {
+        let judged = || {
+            others
+                .iter()
+                .zip(verdicts)
+                .map(|(&index, verdict)| (index, points[index as usize], verdict))
+        };
+        self.commotion.clear();
+        for (_, point, verdict) in judged() {
+            match verdict {
+                Verdict::Clutter | Verdict::Recurring => self.commotion.add_clutter(point),
+                Verdict::New => self.commotion.add_new(point),
+                Verdict::Backdrop | Verdict::Shallow | Verdict::Tracked => {}
+            }
+        }
+        let kept = judged().filter(|(_, point, verdict)| match verdict {
+            Verdict::Backdrop | Verdict::Clutter => false,
+            Verdict::Recurring | Verdict::Shallow | Verdict::New => {
+                self.commotion.is_object(*point) || self.shields.cover(*point)
+            }
+            Verdict::Tracked => true,
+        });
+        kept.map(|(index, ..)| index).collect()
+    }
+
+    fn forget_scene(&mut self) {
+        self.backdrops.cells.fill(Backdrop::SKY);
+        self.clutter = Clutter::new(self.backdrops.cells.len());
+        (self.clock.age, self.health) = (0, Health::Moved);
+    }
+
+    /// Learns from a return that `sift` left over.
+    fn judge(&mut self, points: &[Point], index: usize, standing: Standing) -> Verdict {
+        let (point, cell, range) = (points[index], self.rays.cells[index], self.rays.ranges[index]);
         let backdrop = self.backdrops.measured(cell, &self.clock);
-        if backdrop.explains(range, self.config.margin) {
-            backdrop.surface.hit(range, standing.now);
-            return backdrop.is_retreating();
+        // Only sway, never an object, puts a return behind the backdrop.
+        if backdrop.explains(
+            range,
+            self.config.margin,
+            standing.is_steady && range < backdrop.surface.range,
+        ) {
+            backdrop.hit(range, standing.now);
+            return if backdrop.is_retreating() { Verdict::New } else { Verdict::Backdrop };
         }
         if range < backdrop.surface.range {
             return self.judge_in_front(point, cell, range, standing);
         }
         let uncovered = backdrop.give_way(range, &self.clock);
-        let is_retreating = backdrop.is_retreating();
+        let verdict = if backdrop.is_retreating() { Verdict::New } else { Verdict::Backdrop };
         self.clutter.add(cell, uncovered, standing);
-        is_retreating
+        verdict
     }
 
-    fn judge_in_front(&mut self, point: Point, cell: u32, range: f32, standing: Standing) -> bool {
+    fn judge_in_front(
+        &mut self,
+        point: Point,
+        cell: u32,
+        range: f32,
+        standing: Standing,
+    ) -> Verdict {
         let margin = self.config.margin + CLUTTER_MARGIN_PER_METRE * range;
         let place = self.clutter.find(cell, range, margin, standing);
         if let Some(place) = place {
@@ -140,7 +252,7 @@ impl AdaptiveBackground {
             {
                 self.clutter.of_mut(cell)[place].hit(range, standing.now);
                 self.replace_lost_backdrop(cell, place, standing);
-                return false;
+                return Verdict::Clutter;
             }
         }
         let beside_backdrop = self.is_beside_backdrop(cell, range, margin, standing);
@@ -148,9 +260,15 @@ impl AdaptiveBackground {
             if let Some(place) = place {
                 self.clutter.of_mut(cell).remove(place);
             }
-            return !beside_backdrop;
+            return if beside_backdrop { Verdict::Backdrop } else { Verdict::Tracked };
         }
         let backdrop = &mut self.backdrops.cells[cell as usize];
+        let is_shallow = backdrop.surface.range - range < SHALLOW;
+        // Something farther has answered since this surface last did.
+        let recurs = place.is_some_and(|place| {
+            let silence = self.clutter.of(cell)[place].silence(standing.now);
+            silence > self.clock.step && backdrop.surface.silence(standing.now) < silence
+        });
         match place {
             // A scan pattern that never repeats goes on finding directions between the known ones.
             _ if beside_backdrop && backdrop.surface.is_sky() => {
@@ -159,7 +277,17 @@ impl AdaptiveBackground {
             Some(place) => self.clutter.of_mut(cell)[place].hit(range, standing.now),
             None => self.clutter.add(cell, Surface::new(range, standing.now), standing),
         }
-        !beside_backdrop && !self.is_beside_clutter(cell, range, 2.0 * margin, standing)
+        if beside_backdrop {
+            Verdict::Backdrop
+        } else if self.is_beside_clutter(cell, range, 2.0 * margin, standing) {
+            Verdict::Clutter
+        } else if recurs {
+            Verdict::Recurring
+        } else if is_shallow {
+            Verdict::Shallow
+        } else {
+            Verdict::New
+        }
     }
 
     /// Whether a direction next to `cell` has its backdrop at `range`, as along a depth edge.
@@ -174,8 +302,13 @@ impl AdaptiveBackground {
         self.backdrops.directions.around(cell).skip(1).any(|beside| {
             let surface = &self.backdrops.cells[beside as usize].surface;
             surface.span >= trusted_after
-                && self.backdrops.measured(beside, &self.clock).explains(range, margin)
-        })
+                && self.backdrops.measured(beside, &self.clock).explains(
+                    range,
+                    margin,
+                    standing.is_steady,
+                )
+        }) || self.backdrops.cells[cell as usize].surface.is_sky()
+            && self.backdrops.continues(cell, range, margin, trusted_after, &self.clock)
     }
 
     fn is_beside_clutter(&self, cell: u32, range: f32, margin: f32, standing: Standing) -> bool {
@@ -200,24 +333,53 @@ impl Filter for AdaptiveBackground {
     fn filter(&mut self, scan: &Scan, predicted: &[Prediction]) -> Result<Vec<u32>, StageError> {
         TooManyPoints::check(scan.points)?;
         self.backdrops.directions.locate(scan.points, &mut self.rays);
-        if self.rays.ranges.iter().all(|&range| range == 0.0) {
+        self.clock.arrive(scan.time);
+        if !self.vigil.can_see(&self.rays.ranges, self.clock.step) {
             return Ok(Vec::new());
         }
-        self.clock.advance(scan.time);
+        self.clock.advance();
         self.shields.raise(predicted, scan.time, self.config.absorb_after);
-        self.learning = self.learning && !self.has_learned();
+        if self.health != Health::Ready && self.has_learned() {
+            self.health = Health::Ready;
+        }
+        let others = self.sift();
+        if self.health == Health::Ready && self.is_knocked(scan.points, &others) {
+            self.forget_scene();
+            return Ok(Vec::new());
+        }
         // While the model is young, what has been there for half its life is part of the scene.
         let settled_after = ticks(self.config.settle_after).min(self.clock.age / 2);
-        let standing = Standing { now: self.clock.now, settled_after };
-        let mut kept = self.sift();
-        kept.retain(|&index| {
-            let (cell, range) = (self.rays.cells[index as usize], self.rays.ranges[index as usize]);
-            self.judge(scan.points[index as usize], cell, range, standing) && !self.learning
-        });
-        Ok(kept)
+        let standing = Standing {
+            now: self.clock.now,
+            settled_after,
+            is_steady: self.is_steady(scan.points, &others),
+        };
+        let verdicts: Vec<_> =
+            others.iter().map(|&index| self.judge(scan.points, index as usize, standing)).collect();
+        Ok(if self.health == Health::Ready {
+            self.foreground(scan.points, &others, &verdicts)
+        } else {
+            Vec::new()
+        })
     }
 
-    fn is_learning(&self) -> bool {
-        self.learning
+    fn health(&self) -> Health {
+        if self.vigil.is_blocked() { Health::Blocked } else { self.health }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, StageError> {
+        let Self { clock, health, vigil, backdrops, clutter, shields, .. } = self;
+        Ok(Snapshot::new(SNAPSHOT, &(clock, health, vigil, &backdrops.cells, clutter, shields))?)
+    }
+
+    fn resume(&mut self, snapshot: &Snapshot) -> Result<(), StageError> {
+        let (clock, health, vigil, cells, clutter, shields): (_, _, _, Vec<Backdrop>, Clutter, _) =
+            snapshot.open(SNAPSHOT)?;
+        if cells.len() != self.backdrops.cells.len() || !clutter.fits(cells.len()) {
+            return Err(SnapshotError::Damaged("its directions do not match".into()).into());
+        }
+        (self.clock, self.health, self.vigil) = (clock, health, vigil);
+        (self.backdrops.cells, self.clutter, self.shields) = (cells, clutter, shields);
+        Ok(())
     }
 }

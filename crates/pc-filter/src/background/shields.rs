@@ -1,8 +1,10 @@
 //! The boxes inside which nothing is learned.
 
+use std::collections::BTreeMap;
+
 use perception_core::nalgebra::Vector3;
 use perception_core::{Point, Prediction, Timestamp, TrackId};
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// A track that has come this far, in metres, is more than a swaying branch.
 const LEAST_TRAVEL: f64 = 0.5;
@@ -29,31 +31,31 @@ impl Shield {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Rest {
     place: Vector3<f64>,
     since: Timestamp,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Shields {
+    #[serde(skip)]
     boxes: Vec<Shield>,
     /// The box that covered the previous point, and most likely covers the next.
+    #[serde(skip)]
     latest: usize,
-    rests: FxHashMap<TrackId, Rest>,
-    earlier_rests: FxHashMap<TrackId, Rest>,
+    rests: BTreeMap<TrackId, Rest>,
 }
 
 impl Shields {
     /// Shields the objects that have travelled, until they have rested for `absorb_after` seconds.
     pub fn raise(&mut self, predicted: &[Prediction], time: Timestamp, absorb_after: f64) {
-        std::mem::swap(&mut self.rests, &mut self.earlier_rests);
-        self.rests.clear();
+        let earlier_rests = std::mem::take(&mut self.rests);
         self.boxes.clear();
         for object in predicted.iter().filter(|object| object.travelled >= LEAST_TRAVEL) {
             let shape = object.shape.grown(ROOM);
             if let Some(id) = object.id {
-                let rest = (self.earlier_rests.get(&id).copied())
+                let rest = (earlier_rests.get(&id).copied())
                     .filter(|rest| (rest.place - shape.center).xy().norm() <= REST_RADIUS)
                     .unwrap_or(Rest { place: shape.center, since: time });
                 self.rests.insert(id, rest);

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::clock::Ticks;
 
 /// A surface's range is the mean of about this many of its latest returns: enough that it does not
@@ -5,7 +7,7 @@ use super::clock::Ticks;
 const MEMORY: u32 = 1024;
 
 /// Something that keeps answering at one range in one direction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Surface {
     pub range: f32,
     /// From its first return to its latest.
@@ -35,7 +37,7 @@ impl Surface {
 
     #[inline]
     pub fn hit(&mut self, range: f32, now: Ticks) {
-        self.returns = (self.returns + 1).min(MEMORY);
+        self.returns = self.returns.min(MEMORY - 1) + 1;
         self.range += (range - self.range) * (1.0 / self.returns as f32);
         self.span = self.span.saturating_add(self.silence(now));
         self.last = now;

@@ -1,5 +1,6 @@
 use pc_filter::{
-    AdaptiveBackground, BackgroundConfig, Filter, MaxDistanceConfig, MaxDistanceFilter, Point,
+    AdaptiveBackground, BackgroundConfig, Filter, Health, MaxDistanceConfig, MaxDistanceFilter,
+    Point,
 };
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -21,12 +22,13 @@ fn learned() -> Watch<AdaptiveBackground> {
 fn it_says_that_it_is_learning_and_finds_a_walker_who_was_there_from_the_first_frame() {
     let mut watch = fresh();
     assert!(
-        watch.share_of(Board::person(12.0, -2.0), &[], 0.1) == 0.0 && watch.filter.is_learning()
+        watch.share_of(Board::person(12.0, -2.0), &[], 0.1) == 0.0
+            && watch.filter.health() == Health::Learning
     );
     let shares: Vec<_> = (1..20)
         .map(|step| watch.share_of(Board::person(12.0, 0.14 * step as f32 - 2.0), &[], 0.1))
         .collect();
-    assert!(!watch.filter.is_learning());
+    assert!(watch.filter.health() == Health::Ready);
     assert!(shares[12..].iter().all(|share| *share > 0.8), "{shares:?}");
 }
 
@@ -135,7 +137,7 @@ fn the_max_distance_filter_keeps_what_is_nearer_than_its_calibration() {
         MaxDistanceConfig { calibration_frames: 5, max_pooling: false, ..Default::default() };
     let mut watch = Watch::new(MaxDistanceFilter::new(config).unwrap());
     watch.show(&sweep(&[], 0.0), &[], 0.4);
-    assert!(watch.filter.is_learning());
+    assert!(watch.filter.health() == Health::Learning);
     watch.show(&sweep(&[], 0.0), &[], 0.1);
     assert!(watch.share_of(Board::person(12.0, 1.0), &[], 60.0) > 0.9);
 }

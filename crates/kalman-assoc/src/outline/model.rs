@@ -1,0 +1,146 @@
+//! The motion model over [`OutlineState`]s.
+
+use std::f64::consts::{PI, TAU};
+
+use nalgebra::{Matrix2, Matrix3, Vector2};
+use perception_core::{Box3, Detection};
+
+use super::reunion::WAITING;
+use super::state::{
+    EDGE_NOISE, EMERGING_HITS, OutlineState, Reading, STEADY_GROWTH, edge_variance,
+};
+use crate::{Estimate, Expectation, Fit, MotionModel, Window};
+
+/// Seconds unseen after which an object is hidden rather than missed.
+const LOST_FROM_VIEW: f64 = 0.7;
+/// An unfed track within this many metres of a fed one's box is a second track of that object, if
+/// their velocities differ by less than this many m/s plus this share of the speed.
+const OVERHANG: f64 = 0.05;
+const SAME_PACE: [f64; 2] = [1.0, 0.5];
+/// The most seconds unseen after which a moving object is still matched by its place alone.
+const LONGEST_COAST: f64 = 2.0;
+/// The cost of a detection whose size is e times that of the track's previous one.
+const RESIZE_COST: f64 = 4.0;
+/// How fast in m/s a hidden object may stray from its predicted path and still be recognised.
+const STRAY_SPEED: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct OutlineModel {
+    pub process_noise: f64,
+    pub birth_speed: f64,
+}
+
+impl MotionModel for OutlineModel {
+    type Shape = Box3;
+    type State = OutlineState;
+
+    fn start<'a>(
+        &self,
+        _: &[OutlineState],
+        detections: impl Iterator<Item = &'a Detection>,
+    ) -> impl Iterator<Item = OutlineState> {
+        let spread = Matrix2::from_diagonal_element(self.birth_speed.powi(2));
+        detections.map(move |detection| OutlineState::new(&detection.shape, spread))
+    }
+
+    fn predict(&self, states: &mut [OutlineState], seconds: f64) {
+        for state in states.iter_mut() {
+            let agility = if state.is_vehicle { 2.0 } else { 1.0 };
+            if state.unseen > LOST_FROM_VIEW && state.center.velocity().norm() < WAITING {
+                // What was waiting when it was hidden is looked for where it stood, for as long as it lives.
+                state.center.mean.fixed_rows_mut::<2>(2).fill(0.0);
+                state.unseen += seconds;
+                continue;
+            }
+            state.center.predict(seconds, Vector2::repeat((agility * self.process_noise).powi(2)));
+            state.unseen += seconds;
+        }
+        let casters: Vec<_> = states
+            .iter()
+            .filter(|state| state.hits > EMERGING_HITS)
+            .map(OutlineState::sector)
+            .collect();
+        for state in
+            states.iter_mut().filter(|state| state.hits == 1 || state.growing >= STEADY_GROWTH)
+        {
+            let (bearing, half, range) = state.sector();
+            state.is_shadowed = casters.iter().any(|&(other_bearing, other_half, other_range)| {
+                other_range < range
+                    && ((bearing - other_bearing + PI).rem_euclid(TAU) - PI).abs()
+                        < half + other_half
+            });
+        }
+    }
+
+    fn update<'a>(
+        &self,
+        states: &mut [OutlineState],
+        detections: impl Iterator<Item = Option<&'a Detection>>,
+    ) {
+        for (state, detection) in states.iter_mut().zip(detections) {
+            if let Some(detection) = detection {
+                state.take_in(&detection.shape);
+            }
+        }
+        let is_settled = |state: &OutlineState| state.hits > EMERGING_HITS;
+        let seen = states.iter().filter(|state| state.unseen == 0.0 && is_settled(state));
+        let seen: Vec<_> = seen
+            .map(|state| (state.shape().grown(OVERHANG).distance_to(), state.center.velocity()))
+            .collect();
+        for state in states.iter_mut().filter(|state| state.unseen > 0.0 && is_settled(state)) {
+            let (center, velocity) = (state.shape().center, state.center.velocity());
+            state.is_duplicate = seen.iter().any(|(distance, other)| {
+                (other - velocity).norm() < SAME_PACE[0] + SAME_PACE[1] * other.norm()
+                    && distance(center) == 0.0
+            });
+        }
+    }
+
+    fn estimate(&self, state: &OutlineState) -> Estimate<Box3> {
+        let upright = |flat: Matrix2<f64>| {
+            let mut full = Matrix3::from_diagonal_element(EDGE_NOISE[0].powi(2));
+            full.fixed_view_mut::<2, 2>(0, 0).copy_from(&flat);
+            full
+        };
+        Estimate {
+            shape: state.shape(),
+            velocity: state.center.velocity().push(0.0),
+            position_covariance: upright(state.center.position_covariance()),
+            velocity_covariance: upright(state.center.velocity_covariance()),
+        }
+    }
+
+    fn has_ended(&self, state: &OutlineState) -> bool {
+        state.is_duplicate
+            || state.unseen > LONGEST_COAST && state.center.velocity().norm() >= WAITING
+    }
+
+    fn travelled(&self, state: &OutlineState) -> Option<f64> {
+        Some(state.travelled())
+    }
+}
+
+impl Expectation for OutlineModel {
+    fn window(&self, state: &OutlineState, gate: f64, _: Vector2<f64>) -> Window {
+        let spread = (gate * state.center.position_covariance().diagonal().max()).sqrt();
+        let stray =
+            if state.hits > 1 { spread.min(1.0 + STRAY_SPEED * state.unseen) } else { spread };
+        Window {
+            center: state.center.position(),
+            reach: Vector2::repeat(stray + state.size.max() / 2.0 + 1.0),
+        }
+    }
+
+    fn fit(&self, state: &OutlineState, Detection { shape, .. }: &Detection) -> Option<Fit> {
+        let height_gap = (shape.bottom() - state.top).max(state.bottom - shape.top());
+        if height_gap > 0.5 + 0.03 * shape.center.xy().norm() {
+            return None;
+        }
+        let Reading { position, noise, seen, jump, .. } = state.read(shape);
+        let fit = state.center.fit(position, noise)?;
+        let resize = ((seen.sum() + 0.5) / (state.seen_extent + 0.5)).ln().abs();
+        let vagueness =
+            fit.vagueness - 2.0 * edge_variance(shape).ln() + RESIZE_COST * resize + jump.abs();
+        Some(Fit { vagueness, ..fit })
+    }
+}
