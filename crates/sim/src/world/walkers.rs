@@ -42,7 +42,9 @@ impl Walker {
     }
 
     fn after(&self, step: Vec2) -> Vec2 {
-        self.station + Vec2::new(step.x / stretch(self.station), step.y)
+        // At the end of a bend, the larger stretch keeps the step from being longer than planned.
+        let stretch = stretch(self.station).max(stretch(self.station + 2.0 * step));
+        self.station + Vec2::new(step.x / stretch, step.y)
     }
 
     fn is_crossing(&self) -> bool {
@@ -151,12 +153,19 @@ impl Walkers {
         for index in 0..self.0.len() {
             let wish = self.0[index].wish(seconds, green);
             let walker = &self.0[index];
+            let to_road = Rotation2::new(-locate(walker.station).1);
             others.clear();
             others.extend(
                 (self.0.iter())
                     .filter(|other| (other.station - walker.station).abs().max() < 5.0)
                     .filter(|other| other.agent.id != walker.agent.id)
-                    .map(|other| (walker.offset_to(other.station), other.velocity, other.radius)),
+                    .map(|other| {
+                        (
+                            to_road * (other.agent.position - walker.agent.position),
+                            other.velocity,
+                            other.radius,
+                        )
+                    }),
             );
             let options = |foresight: f64, speed: f64| {
                 let turns = DETOURS.iter().map(move |&turn| Rotation2::new(turn) * wish * speed);
