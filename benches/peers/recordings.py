@@ -1,8 +1,8 @@
 """Times the reading of bags and captures beside rosbags, velodyne-decoder and ouster-sdk.
 
 Each side goes from a path to every frame's returns, with their intensity, in memory. Run
-`cargo build --release -p perception-bench-io` first. It needs rosbags 0.11, which ouster-sdk does
-not ask for: install that last.
+`cargo build --release -p perception-bench-io` first. Install rosbags 0.11 last: ouster-sdk pins an
+older one, which cannot write MCAP, and reads captures without it.
 """
 
 import side_by_side  # isort: skip
@@ -44,14 +44,14 @@ def read_velodyne(path: Path) -> int:
 
 
 def read_ouster(path: Path) -> int:
-    source = open_source(str(path))
+    source: Any = open_source(str(path))
     to_points = core.XYZLutFloat(source.sensor_info[0])
     total = 0
     for (frame,) in source:
         ranges = frame.field("RANGE")
         to_points(ranges)
-        total += np.count_nonzero(ranges)
-    return int(total)
+        total += int(np.count_nonzero(ranges))
+    return total
 
 
 def write_bag(writer: Any, is_ros1: bool) -> None:

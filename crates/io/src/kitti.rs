@@ -4,14 +4,15 @@
 //! underside. Rows hold a [`Box3`] around the same origin with x forward, y left and z up.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use perception_core::nalgebra::Vector3;
 use perception_core::{Box3, Class, ImageBox};
 
 use crate::table::{self, Rounded, Table, read_table};
-use crate::{Result, write_file};
+use crate::{Error, Result, write_file};
 
 /// An object row's fields without the score; a tracking row has a frame and an id before them.
 pub(crate) const OBJECT_FIELDS: usize = 15;
@@ -159,12 +160,40 @@ fn known_box(camera: CameraBox) -> Option<Box3> {
 
 /// Writes a tracking file.
 pub fn write<'a>(path: impl AsRef<Path>, rows: impl IntoIterator<Item = &'a Row>) -> Result<()> {
-    write_file(path.as_ref(), |file| {
-        rows.into_iter().try_for_each(|row| {
-            write!(file, "{} {} ", row.frame, row.id.map_or(-1, i128::from))?;
-            write_object(file, row)
-        })
-    })
+    let mut writer = Writer::create(path)?;
+    writer.write(rows)?;
+    writer.finish()
+}
+
+/// Writes a tracking file in constant memory. It replaces an earlier one only on [`finish`](Self::finish).
+#[derive(Debug)]
+pub struct Writer {
+    path: PathBuf,
+    file: BufWriter<AtomicWriteFile>,
+}
+
+impl Writer {
+    /// Starts a file that will replace `path`.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = BufWriter::new(AtomicWriteFile::open(path).map_err(Error::io(path))?);
+        Ok(Self { path: path.into(), file })
+    }
+
+    /// Adds rows.
+    pub fn write<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) -> Result<()> {
+        let written = rows.into_iter().try_for_each(|row| {
+            write!(self.file, "{} {} ", row.frame, row.id.map_or(-1, i128::from))?;
+            write_object(&mut self.file, row)
+        });
+        written.map_err(Error::io(&self.path))
+    }
+
+    /// Puts the file in place.
+    pub fn finish(self) -> Result<()> {
+        let file = self.file.into_inner().map_err(io::Error::from);
+        file.and_then(AtomicWriteFile::commit).map_err(Error::io(&self.path))
+    }
 }
 
 /// Writes an object file.

@@ -34,6 +34,18 @@ impl Writer {
         Ok(Self { path: path.into(), file: Some(file), rows: 0 })
     }
 
+    /// Starts a file that will replace `path`, beginning with the rows that are there now, as after a restart.
+    pub fn append(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut earlier = match std::fs::File::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Self::create(path),
+            earlier => earlier.map_err(Error::io(path))?,
+        };
+        let mut file = BufWriter::new(AtomicWriteFile::open(path).map_err(Error::io(path))?);
+        io::copy(&mut earlier, &mut file).map_err(Error::io(path))?;
+        Ok(Self { path: path.into(), file: Some(file), rows: 0 })
+    }
+
     /// Adds the tracks of one frame.
     pub fn write(&mut self, frame: u64, time: Timestamp, tracks: &[Track]) -> Result<()> {
         let mut file = self.take_file()?;

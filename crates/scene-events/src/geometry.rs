@@ -1,7 +1,4 @@
-//! Polygons and segments seen from above, and an index of where they lie.
-
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+//! Polygons and segments seen from above.
 
 use crate::Direction;
 
@@ -59,13 +56,13 @@ impl Polygon<'_> {
         self.0.last().into_iter().chain(self.0).zip(self.0).map(|(a, b)| Segment(*a, *b))
     }
 
-    /// By the even-odd rule. A place on an edge that two polygons share is in one of them.
+    /// By the even-odd rule.
     pub fn contains(self, place: Place) -> bool {
-        let passes_on_the_right = |&Segment(a, b): &Segment| {
-            let upward = if a[1] < b[1] { Segment(a, b) } else { Segment(b, a) };
-            (a[1] > place[1]) != (b[1] > place[1]) && upward.turn(place) > 0.0
-        };
-        self.edges().filter(passes_on_the_right).count() % 2 == 1
+        // Without branches, because which edges are passed cannot be foreseen.
+        self.edges().fold(false, |inside, edge @ Segment(a, b)| {
+            let (spans, turn) = ((a[1] > place[1]) != (b[1] > place[1]), edge.turn(place));
+            inside ^ (spans & (turn * (b[1] - a[1]) > 0.0))
+        })
     }
 
     pub fn is_within(self, margin: f64, place: Place) -> bool {
@@ -78,25 +75,5 @@ impl Polygon<'_> {
 
     pub fn crosses_itself(self) -> bool {
         self.edges().any(|edge| self.edges().any(|other| edge.cuts(other)))
-    }
-}
-
-/// Finds, among many shapes, the few whose bounds touch a place or a step.
-#[derive(Clone, Debug)]
-pub(crate) struct Index(RTree<GeomWithData<Rectangle<Place>, usize>>);
-
-impl Index {
-    pub fn new(shapes: impl Iterator<Item = impl AsRef<[Place]>>) -> Self {
-        let entries = shapes.enumerate().map(|(index, corners)| {
-            GeomWithData::new(AABB::from_points(corners.as_ref()).into(), index)
-        });
-        Self(RTree::bulk_load(entries.collect()))
-    }
-
-    pub fn near(&self, Segment(a, b): Segment, mut visit: impl FnMut(usize)) {
-        let _ = self.0.locate_in_envelope_intersecting_int(&AABB::from_corners(a, b), |entry| {
-            visit(entry.data);
-            std::ops::ControlFlow::<()>::Continue(())
-        });
     }
 }

@@ -3,6 +3,7 @@
 mod belief;
 mod error;
 mod geometry;
+mod index;
 mod ledger;
 mod monitor;
 mod passage;

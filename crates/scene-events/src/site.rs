@@ -2,7 +2,8 @@
 
 use perception_core::Box3;
 
-use crate::geometry::{Index, Polygon, Segment};
+use crate::geometry::{Polygon, Segment};
+use crate::index::Index;
 use crate::{Error, Settings};
 
 #[derive(Clone, Debug)]

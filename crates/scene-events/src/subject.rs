@@ -97,6 +97,9 @@ impl Subject {
 
     /// Counts the crossings whose class is believed, or has been awaited for `wait` seconds.
     pub fn count(&mut self, wait: f64, site: &Site, ledger: &mut Ledger) {
+        if self.passages.is_empty() {
+            return;
+        }
         let mut surplus = self.passages.len().saturating_sub(OPEN_CROSSINGS);
         let class = &self.belief.settled;
         self.passages.retain_mut(|passage| {

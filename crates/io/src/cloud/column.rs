@@ -98,6 +98,9 @@ pub(super) fn gather(
     } else {
         coordinates.place(count, |i| [x.get(i), y.get(i), z.get(i)], viewpoint)
     };
-    let intensity = intensity.map(|column| (0..count).map(|i| column.get(i) as f32).collect());
+    let intensity = intensity.map(|column| match column.holds_floats() {
+        true => (0..count).map(|i| column.float(i) as f32).collect(),
+        false => (0..count).map(|i| column.get(i) as f32).collect(),
+    });
     PointCloud { intensity, ..cloud }
 }

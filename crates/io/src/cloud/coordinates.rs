@@ -87,6 +87,11 @@ impl Coordinates {
             ),
         };
         let shift: [f64; 3] = origin.position().into();
+        if scale == 1.0 && shift == [0.0; 3] {
+            // The usual case, in which `f32` values are only copied.
+            let points = (0..count).map(|index| position(index).map(|value| value as f32));
+            return PointCloud { points: points.collect(), intensity: None, origin };
+        }
         let points = (0..count).map(|index| {
             let position = position(index);
             std::array::from_fn(|axis| (position[axis] * scale - shift[axis]) as f32)

@@ -156,18 +156,22 @@ impl<'a> PointCloud2<'a> {
 
 fn keep_returns(cloud: &mut PointCloud) {
     let zero: Point = (-cloud.origin.position()).cast().into();
+    const BLOCK: usize = 256;
     let is_return = |[x, y, z]: Point| {
         is_finite([x, y, z]) & ((x != zero[0]) | (y != zero[1]) | (z != zero[2]))
     };
-    // Without branches, because misses come at random.
-    let mut kept = 0;
-    for index in 0..cloud.points.len() {
+    // Without branches: the check then runs on vectors, and misses come at random.
+    let are_returns = |points: &[Point]| points.iter().fold(true, |all, &p| all & is_return(p));
+    let Some(block) = cloud.points.chunks(BLOCK).position(|points| !are_returns(points)) else {
+        return;
+    };
+    let mut kept = BLOCK * block;
+    let intensity = cloud.intensity.as_deref_mut().unwrap_or_default();
+    for index in kept..cloud.points.len() {
         let point = cloud.points[index];
-        if kept < index {
-            cloud.points[kept] = point;
-            if let Some(intensity) = &mut cloud.intensity {
-                intensity[kept] = intensity[index];
-            }
+        cloud.points[kept] = point;
+        if index < intensity.len() {
+            intensity[kept] = intensity[index];
         }
         kept += usize::from(is_return(point));
     }

@@ -147,7 +147,7 @@ impl Assembler {
         }
         let from = self.sender.map(|sender| format!(" from {sender}")).unwrap_or_default();
         let expected =
-            self.sensors.iter().map(|sensor| sensor.expectation()).chain(self.hint.clone());
+            self.hint.iter().cloned().chain(self.sensors.iter().map(|s| s.expectation()));
         let cause = format!(
             "no LiDAR packets{from} among {} (the largest UDP payload has {} bytes): {}",
             self.tally.skipped().foreign,

@@ -84,10 +84,24 @@ impl Document<'_> {
     }
 }
 
+/// Some tools write every number as a float, such as `1024.0`.
+fn tidy_whole_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(tidy_whole_numbers),
+        Value::Object(members) => members.values_mut().for_each(tidy_whole_numbers),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| number == number as u64 as f64) {
+                *value = (number as u64).into();
+            }
+        }
+    }
+}
+
 impl Metadata {
     pub fn read(path: &Path) -> Result<Self> {
-        let root = serde_json::from_str(&read_text(path)?)
+        let mut root = serde_json::from_str(&read_text(path)?)
             .map_err(|cause| Error::invalid(path, format!("not valid JSON: {cause}")))?;
+        tidy_whole_numbers(&mut root);
         let document = Document { path, root };
         let beams = document.beams()?;
         let columns = document.columns()?;

@@ -102,7 +102,7 @@ fn every_bag_gives_its_expected_counts_and_means() {
 fn every_capture_gives_its_expected_counts_and_means() {
     compare("formats/pcap", usize::MAX, |file, found, expected| {
         assert_eq!(found[0], expected[0], "{file}");
-        assert_abs_diff_eq!(found[1..], expected[1..], epsilon = 0.002);
+        assert_abs_diff_eq!(found[1..], expected[1..], epsilon = 1e-4);
     });
 }
 

@@ -30,7 +30,7 @@ pub fn ouster_metadata(window: [usize; 2]) -> String {
         },
         "lidar_intrinsics": {"lidar_to_sensor_transform": flipped},
         "lidar_data_format": {
-            "columns_per_frame": 64, "column_window": window, "udp_profile_lidar": "RNG19_RFL8_SIG16_NIR16_DUAL",
+            "columns_per_frame": 64.0, "column_window": window, "udp_profile_lidar": "RNG19_RFL8_SIG16_NIR16_DUAL",
         },
         "sensor_info": {"prod_sn": "77"},
     })

@@ -93,3 +93,14 @@ proptest! {
         prop_assert_eq!(run.counts(), expected.collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_long_step_crosses_short_lines_and_a_short_step_a_long_one() {
+    let short =
+        (0..9).map(|x| CountingLine::new(x.to_string(), [f64::from(x), 4.0], [f64::from(x), 6.0]));
+    let long = CountingLine::new("long", [-900.0, -905.0], [900.0, 895.0]);
+    let settings = Settings { lines: short.chain([long]).collect(), ..Settings::default() };
+    let mut run = Run::new(&[&toml::to_string(&settings).unwrap()]);
+    run.show(10, &[car(-500.0)]).show(1, &[car(9.0)]).show(1, &[car(11.0)]);
+    assert_eq!(run.counts(), ["1 car right"; 10]);
+}
