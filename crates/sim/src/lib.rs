@@ -7,6 +7,7 @@ mod geometry;
 mod lidar;
 mod mount;
 mod stereo;
+pub mod tracks;
 mod world;
 
 pub use bodies::Kind;

@@ -3,4 +3,5 @@
 mod datasets;
 mod lidar;
 mod stereo;
+mod tracks;
 mod traffic;

@@ -1,0 +1,226 @@
+use std::cell::RefCell;
+use std::sync::mpsc::Sender;
+
+use kalman_assoc::nalgebra::{Vector2, Vector3, Vector6};
+use kalman_assoc::{
+    Box3, BoxModel, BoxMotion, BoxState, Detection, Estimate, Expectation, Fit, Kalman,
+    MotionModel, SettingError, Window,
+};
+use serde::{Deserialize, Serialize};
+
+use super::bank::Bank;
+use super::clues::{Clues, Company, Record, SUMS, TERMS};
+use super::network::{MotionNetwork, OUTPUTS};
+
+/// Seconds over which an acceleration is expected to die away.
+const FADE: f64 = 1.5;
+/// Tracks that go through the network at once: few enough to stay in the first-level cache.
+const BATCH: usize = 48;
+
+/// What a unit of acceleration has added to the position and to the velocity after `seconds`, and
+/// what is left of it.
+pub(crate) fn fading(seconds: f64) -> [f64; 3] {
+    let spent = -(-seconds / FADE).exp_m1();
+    [FADE * (seconds - FADE * spent), FADE * spent, 1.0 - spent]
+}
+
+/// What a [`LearnedModel`] keeps for one track.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LearnedState {
+    /// The default Kalman tracker's state, which also has the height, size and heading.
+    pub(super) plain: BoxState,
+    /// As of the last detection.
+    pub(super) bank: Bank,
+    pub(super) record: Record,
+    /// The plain filter as the network corrected it at the last detection, moved on since.
+    belief: Kalman<3, 6>,
+    acceleration: Vector2<f64>,
+    /// The variance that the belief's velocity gains in a second, along x and along y.
+    diffusion: f64,
+    unseen: f64,
+}
+
+impl LearnedState {
+    /// The state for the plain model to answer from.
+    #[inline]
+    fn believed(&self) -> BoxState {
+        let mut state = self.plain;
+        state.center = self.belief;
+        state
+    }
+
+    #[inline]
+    fn correct(&mut self, clues: &Clues, outputs: &[f32]) {
+        let (weights, spreads) = outputs.split_at(2 * TERMS);
+        let [shift, push, acceleration] = SUMS.map(|terms| {
+            let along = |axis: usize| {
+                terms.clone().map(|i| weights[2 * i + axis] * clues.terms[i][axis]).sum::<f32>()
+            };
+            clues.axes.tr_mul(&Vector2::new(along(0), along(1)).cast())
+        });
+        let [place, pace, change] = [0, 1, 2].map(|index| f64::from(spreads[index].exp()));
+        let scale = Vector6::new(place, place, 1.0, pace, pace, 1.0);
+        let Kalman { mean, covariance } = &self.plain.center;
+        self.belief = Kalman {
+            mean: mean + Vector6::new(shift.x, shift.y, 0.0, push.x, push.y, 0.0),
+            covariance: covariance.component_mul(&(scale * scale.transpose())),
+        };
+        (self.acceleration, self.diffusion) = (acceleration, change * change);
+    }
+}
+
+/// One update as training sees it.
+#[cfg_attr(not(feature = "train"), allow(dead_code, reason = "only training listens"))]
+pub(crate) struct Update {
+    pub clues: Clues,
+    pub detected: Vector3<f64>,
+    pub plain: Kalman<3, 6>,
+}
+
+/// A motion model in which a small network corrects a Kalman filter's position and velocity, adds
+/// an acceleration, and says how far each can be trusted.
+///
+/// The corrections are weighted sums of the differences between filters that the network cannot
+/// influence, and the weights are bounded. So its errors cannot build up, whatever it has learned.
+#[derive(Clone, Debug)]
+pub struct LearnedModel {
+    plain: BoxModel,
+    /// The plain model's, for new tracks and for height.
+    diffusion: Vector3<f64>,
+    workspace: RefCell<Workspace>,
+    /// Is sent every update, in training.
+    pub(crate) listener: Option<Sender<Update>>,
+}
+
+#[derive(Clone, Debug)]
+struct Workspace {
+    network: MotionNetwork,
+    plain: Vec<BoxState>,
+    clues: Vec<Clues>,
+    features: Vec<f32>,
+    outputs: Vec<f32>,
+}
+
+impl Workspace {
+    /// The plain states in one slice, as their model takes them.
+    fn gather(&mut self, states: &[LearnedState]) -> &mut [BoxState] {
+        self.plain.clear();
+        self.plain.extend(states.iter().map(|state| state.plain));
+        &mut self.plain
+    }
+}
+
+impl LearnedModel {
+    /// Checks `motion`, the settings of the filter that `network` corrects.
+    pub fn new(network: MotionNetwork, motion: BoxMotion) -> Result<Self, SettingError> {
+        let axes = Vector3::new(1.0, 1.0, motion.vertical_share.powi(2));
+        let (plain, clues, features, outputs) = Default::default();
+        Ok(Self {
+            diffusion: axes * motion.process_noise.powi(2),
+            plain: BoxModel::new(motion)?,
+            workspace: RefCell::new(Workspace { network, plain, clues, features, outputs }),
+            listener: None,
+        })
+    }
+}
+
+impl MotionModel for LearnedModel {
+    type Shape = Box3;
+    type State = LearnedState;
+
+    fn start<'a>(
+        &self,
+        others: &[LearnedState],
+        detections: impl Iterator<Item = &'a Detection>,
+    ) -> impl Iterator<Item = LearnedState> {
+        let (detections, mut workspace) = (Vec::from_iter(detections), self.workspace.borrow_mut());
+        let started = self.plain.start(workspace.gather(others), detections.iter().copied());
+        Vec::from_iter(started).into_iter().zip(detections).map(|(plain, detection)| LearnedState {
+            plain,
+            bank: Bank::new(&plain.center, detection),
+            record: Record::default(),
+            belief: plain.center,
+            acceleration: Vector2::zeros(),
+            diffusion: self.diffusion.x,
+            unseen: 0.0,
+        })
+    }
+
+    fn predict(&self, states: &mut [LearnedState], seconds: f64) {
+        let [moved, sped, left] = fading(seconds);
+        for state in states {
+            self.plain.predict(std::slice::from_mut(&mut state.plain), seconds);
+            let diffusion = Vector3::new(state.diffusion, state.diffusion, self.diffusion.z);
+            state.belief.predict(seconds, diffusion);
+            let (shift, push) = (state.acceleration * moved, state.acceleration * sped);
+            state.belief.mean += Vector6::new(shift.x, shift.y, 0.0, push.x, push.y, 0.0);
+            state.acceleration *= left;
+            state.unseen += seconds;
+        }
+    }
+
+    fn update<'a>(
+        &self,
+        states: &mut [LearnedState],
+        detections: impl Iterator<Item = Option<&'a Detection>>,
+    ) {
+        let (workspace, mut seen) = (&mut *self.workspace.borrow_mut(), Vec::new());
+        seen.reserve(states.len());
+        let detections = detections.enumerate().map(|(index, detection)| {
+            seen.extend(detection.map(|detection| (index, detection)));
+            detection
+        });
+        self.plain.update(workspace.gather(states), detections);
+        let mut company = Company::default();
+        for (state, plain) in states.iter_mut().zip(&workspace.plain) {
+            state.plain = *plain;
+        }
+        for &(index, detection) in &seen {
+            let state = &mut states[index];
+            let seconds = std::mem::take(&mut state.unseen);
+            let own_miss = (detection.shape.center - state.belief.position()).xy();
+            state.record.note(state.bank.observe(detection, seconds), own_miss, seconds);
+            company = company.with(state, 1.0);
+        }
+
+        let Workspace { network, clues, features, outputs, .. } = workspace;
+        for batch in seen.chunks(BATCH) {
+            clues.clear();
+            clues.extend(batch.iter().map(|&(i, seen)| Clues::new(&states[i], seen, company)));
+            features.clear();
+            clues.iter().for_each(|clues| features.extend_from_slice(&clues.features));
+            network.run(features, outputs);
+            let answers = clues.iter().zip(outputs.chunks_exact(OUTPUTS));
+            for (&(index, detection), (clues, outputs)) in batch.iter().zip(answers) {
+                states[index].correct(clues, outputs);
+                if let Some(listener) = &self.listener {
+                    let (detected, plain) = (detection.shape.center, states[index].plain.center);
+                    listener.send(Update { clues: clues.clone(), detected, plain }).ok();
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn estimate(&self, state: &LearnedState) -> Estimate<Box3> {
+        self.plain.estimate(&state.believed())
+    }
+
+    /// With hindsight there is nothing to foresee, so this is the plain filter's smoother.
+    fn smooth(&self, state: &mut LearnedState, next: &LearnedState, seconds: f64) {
+        self.plain.smooth(&mut state.plain, &next.plain, seconds);
+        state.belief = state.plain.center;
+    }
+}
+
+impl Expectation for LearnedModel {
+    #[inline]
+    fn window(&self, state: &LearnedState, gate: f64, variance: Vector2<f64>) -> Window {
+        self.plain.window(&state.believed(), gate, variance)
+    }
+
+    #[inline]
+    fn fit(&self, state: &LearnedState, detection: &Detection) -> Option<Fit> {
+        self.plain.fit(&state.believed(), detection)
+    }
+}
