@@ -94,7 +94,12 @@ pub(super) fn gather(
     coordinates: &Coordinates,
 ) -> PointCloud {
     let cloud = if [x, y, z].iter().all(Column::holds_floats) {
-        coordinates.place(count, |i| [x.float(i), y.float(i), z.float(i)], viewpoint)
+        coordinates.place(
+            count,
+            #[inline(always)]
+            |i| [x.float(i), y.float(i), z.float(i)],
+            viewpoint,
+        )
     } else {
         coordinates.place(count, |i| [x.get(i), y.get(i), z.get(i)], viewpoint)
     };

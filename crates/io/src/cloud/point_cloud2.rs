@@ -167,7 +167,7 @@ fn keep_returns(cloud: &mut PointCloud) {
     };
     let mut kept = BLOCK * block;
     let intensity = cloud.intensity.as_deref_mut().unwrap_or_default();
-    for index in kept..cloud.points.len() {
+    for index in BLOCK * block..cloud.points.len() {
         let point = cloud.points[index];
         cloud.points[kept] = point;
         if index < intensity.len() {

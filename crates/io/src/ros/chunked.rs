@@ -97,6 +97,7 @@ impl Stream {
         Ok(())
     }
 
+    #[cfg(feature = "ros1")]
     pub fn is_at_end(&self) -> bool {
         self.offset == self.file.size && self.unread.is_empty() && !self.is_short
     }
