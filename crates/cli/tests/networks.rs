@@ -1,158 +1,162 @@
-//! `classify`, `segment` and `train`.
+//! `detect`, `embed` and `train reid`.
 
 mod common;
 
-use std::fs;
 use std::path::Path;
+use std::process::Command;
 
-use approx::assert_abs_diff_eq;
-use common::{failure, json};
-use perception::io::write_pcd;
-use perception::sim::{ObjectConfig, ObjectGenerator};
-use perception::{Class, Point, PointCloud};
+use common::{data, failure, json};
+use perception::io::{camera, kitti};
+use perception::reid::{ColourStripes, cosine};
+use perception::{ImageSize, RgbImage};
+use tempfile::TempDir;
 
-/// A clear view of a simulated object.
-fn object(class: &Class, seed: u64) -> Vec<Point> {
-    let config = ObjectConfig {
-        min_points: 200,
-        hidden_share: 0.0,
-        flawed_share: 0.0,
-        ..ObjectConfig::default()
+/// A folder that holds `crops`, a folder of plain images with these names.
+fn crops<'a>(names: impl IntoIterator<Item = &'a str>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("crops")).unwrap();
+    for (name, shade) in names.into_iter().zip(0..) {
+        let image = RgbImage::filled(ImageSize::new(16, 32), [250 - 30 * shade, 30 * shade, 40]);
+        camera::write_rgb(folder.path().join("crops").join(name), image.view()).unwrap();
+    }
+    folder
+}
+
+/// Each row's name, as written, and its last `length` cells.
+fn embeddings(path: &Path, length: usize) -> Vec<(String, Vec<f32>)> {
+    let parse = |line: &str| {
+        let mut cells: Vec<_> = line.rsplitn(length + 1, ',').collect();
+        (
+            cells.pop().unwrap().to_owned(),
+            cells.iter().rev().map(|cell| cell.parse().unwrap()).collect(),
+        )
     };
-    ObjectGenerator::new(config).unwrap().generate(class, seed).points
-}
-
-fn write(path: &Path, points: Vec<Point>) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    write_pcd(path, &PointCloud::new(points), &[]).unwrap();
+    std::fs::read_to_string(path).unwrap().lines().map(parse).collect()
 }
 
 #[test]
-fn classify_names_each_file_s_class_and_says_unknown_of_a_speck() {
-    let folder = tempfile::tempdir().unwrap();
-    for class in &ObjectGenerator::CLASSES {
-        write(&folder.path().join(format!("{class}.pcd")), object(class, 1));
-    }
-    fs::write(folder.path().join("unknown.csv"), "x,y,z\n1,2,3\n").unwrap();
+fn embed_needs_no_model_and_keeps_names_as_text_in_natural_order() {
+    let folder = crops(["10.png", "2.png", "=A1.png", "b, c.png"]);
+    let report = json(folder.path(), &["embed", "crops", "--out", "new/looks.csv"]);
+    assert_eq!(report["length"], ColourStripes::LENGTH);
+    let rows = embeddings(&folder.path().join("new/looks.csv"), ColourStripes::LENGTH);
+    let names: Vec<_> = rows.iter().map(|(name, _)| name.as_str()).collect();
+    assert_eq!(names[..2], ["2.png", "10.png"]);
+    assert!(names[2].contains("'=A1.png") && names[3] == "\"b, c.png\"", "{names:?}");
+    assert!(cosine(&rows[0].1, &rows[3].1) < 0.99);
+}
 
-    let answer = json(folder.path(), &["classify", "."]);
-    let objects = answer["objects"].as_array().unwrap();
-    assert_eq!(objects.len(), 6);
-    for object in objects {
-        assert_eq!(object["file"].as_str().unwrap().split('.').next(), object["class"].as_str());
-    }
-    let shares = objects[0]["probabilities"]
-        .as_object()
-        .unwrap()
-        .values()
-        .map(|share| share.as_f64().unwrap());
-    assert_abs_diff_eq!(shares.sum::<f64>(), 1.0, epsilon = 1e-5);
-    assert!(answer["ms"]["total"].as_f64().unwrap() > 0.0);
-    assert_eq!(
-        json(folder.path(), &["classify", ".", "--threads", "1"])["objects"],
-        answer["objects"]
+#[test]
+fn a_missing_model_is_named_and_an_input_is_never_the_output() {
+    let folder = crops(["1.png"]);
+    let message = failure(
+        folder.path(),
+        &["detect", "crops", "--detector", "models/yolox.onnx", "--out", "out.txt"],
     );
-}
-
-#[test]
-fn classify_names_bad_weights_and_millimetres() {
-    let folder = tempfile::tempdir().unwrap();
-    let millimetres =
-        object(&Class::Car, 1).into_iter().map(|point| point.map(|metres| 1000.0 * metres));
-    write(&folder.path().join("car.pcd"), millimetres.collect());
-    assert!(failure(folder.path(), &["classify", "car.pcd"]).contains("car.pcd"));
-    assert_eq!(
-        json(folder.path(), &["classify", "car.pcd", "--unit", "mm"])["objects"][0]["class"],
-        "car"
-    );
-    let message = failure(folder.path(), &["classify", "car.pcd", "--weights", "car.pcd"]);
-    assert!(message.contains("car.pcd: not a safetensors file"), "{message}");
-}
-
-#[test]
-fn segment_writes_a_class_for_each_point_in_order() {
-    let folder = tempfile::tempdir().unwrap();
-    let (car, person) = (object(&Class::Car, 1), object(&Class::Pedestrian, 1));
-    write(&folder.path().join("scene.pcd"), [&car[..], &person[..]].concat());
-
-    let answer = json(folder.path(), &["segment", "scene.pcd", "--out", "labels"]);
-    let text = fs::read_to_string(folder.path().join("labels/scene.txt")).unwrap();
-    let labels: Vec<&str> = text.lines().collect();
-    assert_eq!((labels.len(), &answer["frames"]), (car.len() + person.len(), &1.into()));
-    for (labels, class) in [(&labels[..car.len()], "car"), (&labels[car.len()..], "pedestrian")] {
-        assert!(
-            labels.iter().filter(|label| **label == class).count() > labels.len() * 8 / 10,
-            "{class}"
-        );
-    }
-}
-
-#[test]
-fn segment_does_not_write_over_its_input() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("scene.txt"), "1 2 3\n").unwrap();
-    for input in [".", "scene.txt"] {
-        assert!(failure(folder.path(), &["segment", input, "--out", "."]).contains("overwritten"));
-    }
-}
-
-#[test]
-#[cfg(not(feature = "full"))]
-fn train_says_that_it_needs_the_full_build() {
-    assert!(failure(Path::new("."), &["train", "classifier"]).contains("`full` feature"));
-}
-
-#[test]
-#[cfg(feature = "full")]
-fn a_classifier_learns_a_user_s_classes_and_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    let here = folder.path();
-    for (name, class) in [("visitor", Class::Pedestrian), ("fork lift", Class::Car)] {
-        (0..20).for_each(|seed| {
-            write(&here.join(format!("site/{name}/{seed}.pcd")), object(&class, seed))
-        });
-    }
-    write(&here.join("new.pcd"), object(&Class::Car, 99));
-    fs::write(here.join("recipe.toml"), "batch = 16\n[schedule]\nsteps_per_epoch = 40\n").unwrap();
-    let train = ["train", "classifier", "--data", "site", "--config", "recipe.toml", "--epochs"];
-
-    json(here, &[&train[..], &["1"]].concat());
-    assert!(failure(here, &[&train[..], &["3"]].concat()).contains("--resume"));
-    let resumed = json(here, &[&train[..], &["3", "--resume"]].concat());
-    assert_eq!((&resumed["epochs"], &resumed["score"]), (&3.into(), &1.0.into()));
-    let answer = json(here, &["classify", "new.pcd", "--weights", "classifier.safetensors"]);
-    assert_eq!(answer["objects"][0]["class"], "fork lift");
-}
-
-#[test]
-#[cfg(feature = "full")]
-fn a_thesis_segmenter_trains_on_the_simulator_and_then_segments() {
-    let folder = tempfile::tempdir().unwrap();
-    let train = "train segmenter --architecture small-segmenter --thesis-recipe --epochs 1 --steps 2 --out w/small";
-    json(folder.path(), &train.split(' ').collect::<Vec<_>>());
-    write(&folder.path().join("scene.pcd"), object(&Class::Car, 1));
-    let answer =
-        json(folder.path(), &["segment", "scene.pcd", "--out", "labels", "--weights", "w/small"]);
-    assert_eq!(answer["frames"], 1);
+    assert!(message.starts_with("error: models/yolox.onnx: "), "{message}");
     assert!(
-        failure(folder.path(), &["classify", "scene.pcd", "--weights", "w/small"])
-            .contains("point segmenter")
+        failure(folder.path(), &["embed", "crops", "--out", "crops/1.png"])
+            .contains("would be overwritten")
     );
 }
 
 #[test]
+fn without_the_runtime_the_message_says_how_to_install_it() {
+    let folder = crops(["1.png"]);
+    std::fs::write(folder.path().join("model.onnx"), "").unwrap();
+    let output = (Command::new(env!("CARGO_BIN_EXE_perception")).current_dir(&folder))
+        .args(["detect", "crops", "--detector", "model.onnx", "--out", "out.txt"])
+        .env("ORT_DYLIB_PATH", folder.path().join("absent.so"))
+        .output()
+        .unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        message.contains("absent.so") && message.contains("pip install onnxruntime"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_folder_is_taken_for_a_detr_which_needs_the_full_build() {
+    let folder = crops(["1.png"]);
+    let message =
+        failure(folder.path(), &["detect", "crops", "--detector", "crops", "--out", "out.txt"]);
+    assert!(
+        message.contains(if cfg!(feature = "full") { "config.json" } else { "`full` feature" }),
+        "{message}"
+    );
+}
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA and ONNX Runtime"]
+fn detect_writes_the_same_kitti_rows_on_any_number_of_threads() {
+    let (folder, images, model) = (
+        TempDir::new().unwrap(),
+        data("kitti-tracking/image_02/0016"),
+        data("models/yolox_nano.onnx"),
+    );
+    let [one, three] = ["1", "3"].map(|threads| {
+        let report = json(
+            folder.path(),
+            &["detect", &images, "--detector", &model, "--out", "out.txt", "--threads", threads],
+        );
+        assert!(
+            report["classes"]["pedestrian"].as_u64() > Some(18) && report["ms"]["total"].is_f64(),
+            "{report}"
+        );
+        kitti::read(folder.path().join("out.txt")).unwrap()
+    });
+    assert_eq!(one, three);
+    assert_eq!(one.last().map(|row| (row.frame, row.id)), Some((2, None)));
+}
+
 #[cfg(feature = "full")]
-fn train_names_what_is_wrong_before_it_starts() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("recipe.toml"), "[schedule]\nlearning_rat = 0.1\n").unwrap();
-    for (args, cause) in [
-        ("--architecture big-segmenter", "big-segmenter is not a classifier"),
-        ("--config recipe.toml", "learning_rat"),
-        ("--epochs 0", "`epochs` is 0"),
-        ("--resume", "no classifier.safetensors.checkpoint"),
-        ("--data .", "holds no labelled object"),
-    ] {
-        let args: Vec<&str> = ["train", "classifier"].into_iter().chain(args.split(' ')).collect();
-        assert!(failure(folder.path(), &args).contains(cause), "{args:?}");
-    }
+#[test]
+fn a_crop_that_does_not_say_who_it_shows_is_named() {
+    let folder = crops(["0001_c1_1.png", "holiday.png"]);
+    let message = failure(folder.path(), &["train", "reid", "--data", "crops"]);
+    assert!(
+        message.contains("holiday.png") && message.contains("the person and the camera"),
+        "{message}"
+    );
+}
+
+#[cfg(feature = "full")]
+#[test]
+#[ignore = "needs the hub"]
+fn what_train_reid_writes_is_an_embedder() {
+    let names = [
+        "1_c1.png",
+        "1_c2s1_9.png",
+        "2_c1.png",
+        "2_c2.png",
+        "3_c1.png",
+        "3_c2.png",
+        "4_c1.png",
+        "4_c2.png",
+        "-1_c1.png",
+    ];
+    let folder = crops(names);
+    let report = json(
+        folder.path(),
+        &[
+            "train",
+            "reid",
+            "--data",
+            "crops",
+            "--architecture",
+            "siamese",
+            "--epochs",
+            "2",
+            "--steps",
+            "3",
+        ],
+    );
+    assert_eq!(report["epochs"], 2);
+    json(
+        folder.path(),
+        &["embed", "crops", "--embedder", "reid.safetensors", "--out", "looks.csv"],
+    );
+    assert_eq!(embeddings(&folder.path().join("looks.csv"), 256).len(), names.len());
 }

@@ -20,7 +20,10 @@ pub struct ImageDetector {
 
 impl ImageDetector {
     /// A detector around a network of your own.
-    pub fn new(network: impl Network + 'static, settings: &DetectorSettings) -> Result<Self, ModelError> {
+    pub fn new(
+        network: impl Network + 'static,
+        settings: &DetectorSettings,
+    ) -> Result<Self, ModelError> {
         settings.check()?;
         let mut profile = network.profile();
         profile.wanted.min_score = settings.min_score.unwrap_or(profile.wanted.min_score);
@@ -34,7 +37,10 @@ impl ImageDetector {
 
     /// Loads a YOLOX or a Mask R-CNN from an ONNX file; the number of its outputs tells which.
     #[cfg(feature = "onnx")]
-    pub fn onnx(path: impl AsRef<std::path::Path>, settings: &DetectorSettings) -> Result<Self, ModelError> {
+    pub fn onnx(
+        path: impl AsRef<std::path::Path>,
+        settings: &DetectorSettings,
+    ) -> Result<Self, ModelError> {
         let session = perception_nn::image::onnx::Session::open(path)?;
         match session.outputs().len() {
             1 => Self::new(crate::yolox::Yolox::new(session, settings)?, settings),
@@ -46,9 +52,20 @@ impl ImageDetector {
         }
     }
 
+    /// Loads a DETR from a folder with `config.json` and `model.safetensors`, or by a hub name such
+    /// as `facebook/detr-resnet-50`, which is downloaded once.
+    #[cfg(feature = "burn")]
+    pub fn detr(
+        model: impl AsRef<std::path::Path>,
+        settings: &DetectorSettings,
+    ) -> Result<Self, ModelError> {
+        Self::new(crate::detr::Detr::open(model.as_ref())?, settings)
+    }
+
     /// The objects in `image`, from the highest score down.
     pub fn find(&mut self, image: ImageView<[u8; 3]>) -> Result<Vec<Sighting>, ModelError> {
-        let (frame, Profile { input, wanted, max_overlap, tiles: across }) = (image.size(), &self.profile);
+        let (frame, Profile { input, wanted, max_overlap, tiles: across }) =
+            (image.size(), &self.profile);
         let mut objects = Vec::new();
         for view in tiles(frame, *input, *across)? {
             let mut proposals = self.network.propose(image, &view, wanted)?;

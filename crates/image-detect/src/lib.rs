@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod detector;
+#[cfg(feature = "burn")]
+mod detr;
 mod labels;
 #[cfg(feature = "onnx")]
 mod mask_rcnn;

@@ -38,7 +38,13 @@ impl MaskRcnn {
             Export::Torchvision => TORCHVISION_COLOURS,
             Export::ModelZoo => ZOO_COLOURS,
         };
-        Ok(Self { session, export, batch: Batch::new(ImageSize::default(), colours), fixed_input, rank })
+        Ok(Self {
+            session,
+            export,
+            batch: Batch::new(ImageSize::default(), colours),
+            fixed_input,
+            rank,
+        })
     }
 
     /// The size of the input for `tile`, and how the tile lies in it.
@@ -53,7 +59,10 @@ impl MaskRcnn {
             (None, Export::ModelZoo) => {
                 let fit = Fit::to_coco_scale(tile);
                 let padded = |side: usize| side.next_multiple_of(ZOO_STRIDE);
-                return (ImageSize::new(padded(fit.content.width), padded(fit.content.height)), fit);
+                return (
+                    ImageSize::new(padded(fit.content.width), padded(fit.content.height)),
+                    fit,
+                );
             }
         };
         (input, Fit::within(tile, input))
@@ -80,7 +89,8 @@ impl Network for MaskRcnn {
         let (input, fit) = self.frame(tile);
         self.batch.restart(input);
         self.batch.push(image, tile, fit.content);
-        let outputs = self.session.run(&self.batch.shape()[4 - self.rank..], self.batch.values())?;
+        let outputs =
+            self.session.run(&self.batch.shape()[4 - self.rank..], self.batch.values())?;
         let ([count, _], boxes) = outputs.tensor::<f32, 2>(0, [None, Some(4)])?;
         let (_, labels) = outputs.tensor::<i64, 1>(1, [Some(count)])?;
         let (_, scores) = outputs.tensor::<f32, 1>(2, [Some(count)])?;
@@ -88,20 +98,27 @@ impl Network for MaskRcnn {
             return Ok(Vec::new());
         }
         let whole = (self.export == Export::Torchvision).then_some(input);
-        let expected = [Some(count), Some(1), whole.map(|size| size.height), whole.map(|size| size.width)];
+        let expected =
+            [Some(count), Some(1), whole.map(|size| size.height), whole.map(|size| size.width)];
         let ([_, _, height, width], masks) = outputs.tensor::<f32, 4>(3, expected)?;
         let map_size = ImageSize::new(width, height);
 
         let decode = |(index, corners): (usize, &[f32; 4])| {
             let [left, top, right, bottom] = corners.map(f64::from);
             let shape = fit.in_image(ImageBox { left, top, right, bottom });
-            let detection = wanted.detection(labels[index].try_into().ok()?, scores[index], shape)?;
-            let map = Image::new(map_size, &masks[index * map_size.area()..][..map_size.area()]).ok()?;
+            let detection =
+                wanted.detection(labels[index].try_into().ok()?, scores[index], shape)?;
+            let map =
+                Image::new(map_size, &masks[index * map_size.area()..][..map_size.area()]).ok()?;
             let (span, reach) = match whole {
                 // torchvision pastes with a margin of one cell, rounded outwards to whole pixels.
                 Some(input) => {
                     let grown = |side: f64| side * (1.0 + 2.0 / MASK_SIDE as f64) + 4.0;
-                    let reach = ImageBox::from_center(shape.center(), grown(shape.width()), grown(shape.height()));
+                    let reach = ImageBox::from_center(
+                        shape.center(),
+                        grown(shape.width()),
+                        grown(shape.height()),
+                    );
                     (fit.in_image(input.bounds()), reach)
                 }
                 None => (shape, shape),
@@ -129,7 +146,8 @@ fn likely_pixels(map: ImageView<f32>, span: &ImageBox, reach: &ImageBox, frame: 
         (first, (first + 1).min(cells - 1), (place - first as f64).max(0.0) as f32)
     };
     let (columns, rows) = frame.window(reach);
-    let across: Vec<_> = columns.clone().map(|x| between(x, span.left, span.width(), map.width())).collect();
+    let across: Vec<_> =
+        columns.clone().map(|x| between(x, span.left, span.width(), map.width())).collect();
     let mut inside = Image::filled(ImageSize::new(columns.len(), rows.len()), false);
     for (y, row) in rows.clone().zip(inside.rows_mut()) {
         let (upper, lower, down) = between(y, span.top, span.height(), map.height());

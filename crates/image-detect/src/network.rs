@@ -49,7 +49,12 @@ pub struct Wanted {
 
 impl Wanted {
     /// The detection for a proposal, if its class and score are wanted.
-    pub fn detection(&self, label: usize, score: f32, shape: ImageBox) -> Option<Detection<ImageBox>> {
+    pub fn detection(
+        &self,
+        label: usize,
+        score: f32,
+        shape: ImageBox,
+    ) -> Option<Detection<ImageBox>> {
         let class: Class = self.labels.class(label).filter(|_| score >= self.min_score)?;
         Some(Detection::new(shape).with_score(score.min(1.0)).with_class(class))
     }

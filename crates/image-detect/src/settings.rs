@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DetectorSettings {
-    /// The lowest score that is reported. YOLOX 0.3, Mask R-CNN 0.7, DETR 0.8.
+    /// The lowest score that is reported. YOLOX 0.3, Mask R-CNN 0.7, DETR 0.9.
     pub min_score: Option<f32>,
     /// Two boxes of a class that overlap more than this (IoU) are one object. YOLOX 0.45, others 0.5.
     pub max_overlap: Option<f64>,

@@ -51,7 +51,8 @@ pub(crate) fn suppress(
     let mut kept: Vec<Candidate> = Vec::new();
     for mut candidate in candidates {
         // A box that has grown may reach a further piece of its object.
-        while let Some(index) = kept.iter().position(|other| other.matches(&candidate, max_overlap)) {
+        while let Some(index) = kept.iter().position(|other| other.matches(&candidate, max_overlap))
+        {
             let other = kept.swap_remove(index);
             candidate = if score(&other) >= score(&candidate) {
                 other.absorb(candidate, frame)

@@ -22,7 +22,7 @@ pub struct Args {
     /// Where to write the detections, in KITTI tracking format
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The lowest score to write [default: YOLOX 0.3, Mask R-CNN 0.7, DETR 0.8]
+    /// The lowest score to write [default: YOLOX 0.3, Mask R-CNN 0.7, DETR 0.9]
     #[arg(long, value_name = "P")]
     min_score: Option<f32>,
     /// Tiles across an image's short side: more find smaller objects, 0 is the whole image [default: YOLOX 1, others 0]
@@ -41,12 +41,14 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     let (mut rows, mut times) = (Vec::new(), StageTimes::default());
     for_each_image(&images, context, |frame, image| {
         let found = times.time("total", || detector.detect(&Shot::new(image.view())));
-        rows.extend(found.map_err(|error| anyhow!(error))?.into_iter().map(|sighting| kitti::Row {
-            frame: frame as u64,
-            class: sighting.detection.class,
-            image_box: sighting.detection.shape,
-            score: Some(sighting.detection.score.into()),
-            ..kitti::Row::default()
+        rows.extend(found.map_err(|error| anyhow!(error))?.into_iter().map(|sighting| {
+            kitti::Row {
+                frame: frame as u64,
+                class: sighting.detection.class,
+                image_box: sighting.detection.shape,
+                score: Some(sighting.detection.score.into()),
+                ..kitti::Row::default()
+            }
         }));
         Ok(())
     })?;
@@ -54,7 +56,12 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
 
     let mut classes = BTreeMap::<_, usize>::new();
     rows.iter().for_each(|row| *classes.entry(row.class.name()).or_default() += 1);
-    let text = format!("{} object(s) in {} image(s); written to {}", rows.len(), images.len(), args.out.display());
+    let text = format!(
+        "{} object(s) in {} image(s); written to {}",
+        rows.len(),
+        images.len(),
+        args.out.display()
+    );
     let json = json!({ "frames": images.len(), "detections": rows.len(), "classes": classes });
     Ok(Report::new(text, json).with_times(&times))
 }

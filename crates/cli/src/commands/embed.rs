@@ -41,13 +41,24 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     })?;
     write_file(&args.out, |file| {
         images.iter().zip(&embeddings).try_for_each(|(path, embedding)| {
-            write!(file, "{}", path.file_name().unwrap_or_default().to_string_lossy())?;
+            write!(file, "{}", text_cell(&path.file_name().unwrap_or_default().to_string_lossy()))?;
             embedding.iter().try_for_each(|value| write!(file, ",{value}"))?;
             writeln!(file)
         })
     })?;
 
     let length = embeddings.first().map_or(0, Vec::len);
-    let text = format!("{} embedding(s) of {length} numbers; written to {}", images.len(), args.out.display());
+    let text = format!(
+        "{} embedding(s) of {length} numbers; written to {}",
+        images.len(),
+        args.out.display()
+    );
     Ok(Report::new(text, json!({ "images": images.len(), "length": length })).with_times(&times))
+}
+
+/// `name` as one cell, which a spreadsheet will not run as a formula.
+fn text_cell(name: &str) -> String {
+    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let quote = if name.contains([',', ';', '"', '\t', '\n', '\r']) { "\"" } else { "" };
+    format!("{quote}{guard}{}{quote}", name.replace('"', "\"\""))
 }

@@ -1,9 +1,16 @@
 //! Image networks by the name that a user gives: a file, a folder, or a name on the Hugging Face hub.
 
+#[cfg(feature = "image-networks")]
+mod market;
+
 use std::path::Path;
 
 pub use image_detect::{DetectorSettings, ModelError};
+#[cfg(feature = "image-networks")]
+pub use market::read_portraits;
 use perception_core::{Detector, Embedder};
+#[cfg(feature = "image-networks")]
+use reid::networks::TripletEmbedder;
 
 /// A YOLOX or Mask R-CNN from an ONNX file, or a DETR from a folder or a hub name such as
 /// `facebook/detr-resnet-50`, with the settings that suit it.
@@ -21,6 +28,13 @@ pub fn detector_with(
     match Runtime::of(model)? {
         #[cfg(feature = "onnx")]
         Runtime::Onnx => Ok(Box::new(image_detect::ImageDetector::onnx(model, settings)?)),
+        #[cfg(feature = "image-networks")]
+        Runtime::Burn if model.is_file() => Err(ModelError::invalid(
+            model,
+            "give the folder that holds a DETR's weights and its config.json",
+        )),
+        #[cfg(feature = "image-networks")]
+        Runtime::Burn => Ok(Box::new(image_detect::ImageDetector::detr(model, settings)?)),
         #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
         runtime => Err(runtime.missing(model)),
     }
@@ -33,6 +47,10 @@ pub fn embedder(model: impl AsRef<Path>) -> Result<Box<dyn Embedder>, ModelError
     match Runtime::of(model)? {
         #[cfg(feature = "onnx")]
         Runtime::Onnx => Ok(Box::new(reid::networks::OnnxEmbedder::open(model)?)),
+        #[cfg(feature = "image-networks")]
+        Runtime::Burn if model.is_file() => Ok(Box::new(TripletEmbedder::open(model)?)),
+        #[cfg(feature = "image-networks")]
+        Runtime::Burn => Ok(Box::new(TripletEmbedder::untrained(model, Default::default())?)),
         #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
         runtime => Err(runtime.missing(model)),
     }
@@ -46,7 +64,8 @@ enum Runtime {
 
 impl Runtime {
     fn of(model: &Path) -> Result<Self, ModelError> {
-        let is_weights = model.extension().is_some_and(|end| end.eq_ignore_ascii_case("safetensors"));
+        let is_weights =
+            model.extension().is_some_and(|end| end.eq_ignore_ascii_case("safetensors"));
         match model.metadata() {
             Ok(entry) if entry.is_dir() || is_weights => Ok(Self::Burn),
             Ok(_) => Ok(Self::Onnx),

@@ -18,7 +18,8 @@ pub(super) fn embed_crops(
     };
     let mut embeddings = vec![vec![0.0; length]; objects.len()];
     let areas = objects.iter().map(|object| &object.detection.shape);
-    let mut wanted: Vec<_> = areas.zip(&mut embeddings).filter(|(area, _)| has_pixels(area)).collect();
+    let mut wanted: Vec<_> =
+        areas.zip(&mut embeddings).filter(|(area, _)| has_pixels(area)).collect();
     for group in wanted.chunks_mut(limit) {
         batch.restart(batch.size());
         group.iter().for_each(|(area, _)| batch.push(image, area, batch.size()));

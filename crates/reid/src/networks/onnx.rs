@@ -37,7 +37,8 @@ impl OnnxEmbedder {
         let mut batch = Batch::new(session.input().image_size()?.unwrap_or(USUAL_INPUT), colours);
         let fixed_batch = session.input().shape.0[0];
         if let Some(crops) = fixed_batch.filter(|crops| !(1..=MAX_FIXED_BATCH).contains(crops)) {
-            let cause = format!("it takes {crops} crops at once, but 1 to {MAX_FIXED_BATCH} will do");
+            let cause =
+                format!("it takes {crops} crops at once, but 1 to {MAX_FIXED_BATCH} will do");
             return Err(ModelError::invalid(path, cause));
         }
         let length = match session.outputs()[0].shape.0[1] {
@@ -72,9 +73,15 @@ fn run(
 }
 
 impl Embedder for OnnxEmbedder {
-    fn embed(&mut self, image: ImageView<[u8; 3]>, objects: &[&Sighting]) -> Result<Vec<Vec<f32>>, StageError> {
+    fn embed(
+        &mut self,
+        image: ImageView<[u8; 3]>,
+        objects: &[&Sighting],
+    ) -> Result<Vec<Vec<f32>>, StageError> {
         let Self { session, batch, fixed_batch, length } = self;
         let sizes = (fixed_batch.unwrap_or(BATCH), *length);
-        Ok(embed_crops(batch, image, objects, sizes, |batch| run(session, batch, *fixed_batch, Some(*length)))?)
+        Ok(embed_crops(batch, image, objects, sizes, |batch| {
+            run(session, batch, *fixed_batch, Some(*length))
+        })?)
     }
 }
