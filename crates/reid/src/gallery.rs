@@ -14,6 +14,10 @@ const PROBATION: f64 = 2.0;
 const REMEMBERED_CROPS: f32 = 20.0;
 /// The crops that a track needs before its looks go stale only with time.
 const FIRST_CROPS: f32 = 3.0;
+/// A crop with lower log-odds than this of showing its track's person is held back.
+const STRANGE: f64 = -2.0;
+/// So many such crops in a row mean that the track has passed to somebody else.
+const STRANGE_CROPS: f32 = 3.0;
 /// The neighbours in a frame that each crop is compared with, to learn how alike strangers are.
 const STRANGERS: usize = 4;
 
@@ -38,11 +42,15 @@ impl Default for GalleryConfig {
 #[derive(Clone, Debug)]
 struct Person {
     id: TrackId,
-    track: TrackId,
+    /// `None` once their track has passed to somebody else.
+    track: Option<TrackId>,
     looks: Looks,
-    embedded: Timestamp,
     first: Waypoint,
     last: Waypoint,
+    /// Where they last looked like themselves.
+    confirmed: Waypoint,
+    /// The crops since then, and where the first was taken.
+    stranger: Option<(Looks, Waypoint)>,
 }
 
 /// Turns a tracker's ids into people's: a new track that looks like someone absent, and starts where
@@ -67,26 +75,24 @@ impl Gallery {
     }
 
     /// Takes one frame's tracks, and gives the id of the person behind each. Ids count from 1, and
-    /// different tracks of a frame never share one. A track's id can change in its first two seconds.
+    /// different tracks of a frame never share one. A track's id can change in its first two seconds,
+    /// and when it has come to look like somebody else.
     pub fn identify(
         &mut self,
         time: Timestamp,
         glimpses: &[Glimpse],
     ) -> Result<Vec<TrackId>, EmbeddingLength> {
         self.embedding_length = common_length(self.embedding_length, glimpses)?;
-        let present: Vec<usize> = glimpses.iter().map(|seen| self.admit(time, seen)).collect();
+        let mut present: Vec<usize> = glimpses.iter().map(|seen| self.admit(time, seen)).collect();
         let mut replaced = Vec::new();
-        for (place, (glimpse, &index)) in glimpses.iter().zip(&present).enumerate() {
+        for (place, glimpse) in glimpses.iter().enumerate() {
             let Some(crop) = glimpse.direction() else { continue };
             let others = present[place..].iter().chain(&present[..place]).skip(1);
             for &other in others.take(STRANGERS) {
                 self.scale.different.add(self.people[other].looks.likeness(&crop));
             }
-            let person = &mut self.people[index];
-            self.scale.same.add(person.looks.likeness(&crop));
-            person.looks.count = person.looks.count.min(REMEMBERED_CROPS);
-            person.looks.add(&crop, 1.0);
-            person.embedded = time;
+            let index = self.learn(present[place], &crop);
+            present[place] = index;
             if let Some(known) = self.recognise(index, &replaced) {
                 let Person { id, looks, first, .. } = self.people[known].clone();
                 let person = &mut self.people[index];
@@ -102,9 +108,10 @@ impl Gallery {
 
     /// Whether a crop of `track` would be worth embedding at `time`.
     pub fn is_stale(&self, track: TrackId, time: Timestamp) -> bool {
-        self.people.iter().find(|person| person.track == track).is_none_or(|person| {
+        self.people.iter().find(|person| person.track == Some(track)).is_none_or(|person| {
             person.looks.count < FIRST_CROPS
-                || time.seconds_since(person.embedded) >= self.config.refresh
+                || person.stranger.is_some()
+                || time.seconds_since(person.confirmed.time) >= self.config.refresh
         })
     }
 
@@ -120,15 +127,41 @@ impl Gallery {
 
     /// The index of the person on this track, who is added if the track is new.
     fn admit(&mut self, time: Timestamp, glimpse: &Glimpse) -> usize {
-        let (track, last) = (glimpse.track, glimpse.at(time));
+        let (track, last) = (Some(glimpse.track), glimpse.at(time));
         if let Some(index) = self.people.iter().position(|person| person.track == track) {
             self.people[index].last = last;
             return index;
         }
+        self.add(track, Looks::default(), last.clone(), last)
+    }
+
+    fn add(&mut self, track: Option<TrackId>, looks: Looks, first: Waypoint, last: Waypoint) -> usize {
         self.ids_given += 1;
-        let (id, looks, first) = (TrackId(self.ids_given), Looks::default(), last.clone());
-        self.people.push(Person { id, track, looks, embedded: time, first, last });
+        let (id, confirmed) = (TrackId(self.ids_given), last.clone());
+        self.people.push(Person { id, track, looks, first, last, confirmed, stranger: None });
         self.people.len() - 1
+    }
+
+    /// Takes in a crop of the person at `index`, and gives the index of whoever has their track now.
+    fn learn(&mut self, index: usize, crop: &[f32]) -> usize {
+        let person = &mut self.people[index];
+        let likeness = person.looks.likeness(crop);
+        let is_known = self.config.capacity > 0 && person.looks.count >= FIRST_CROPS;
+        let is_strange = is_known && self.scale.evidence(likeness) < STRANGE;
+        self.scale.same.add(likeness);
+        if !is_strange {
+            person.looks.count = person.looks.count.min(REMEMBERED_CROPS);
+            person.looks.add(crop, 1.0);
+            (person.confirmed, person.stranger) = (person.last.clone(), None);
+            return index;
+        }
+        let stranger = person.stranger.get_or_insert_with(|| (Looks::default(), person.last.clone()));
+        stranger.0.add(crop, 1.0);
+        let Some((looks, first)) = person.stranger.take_if(|(looks, _)| looks.count >= STRANGE_CROPS) else {
+            return index;
+        };
+        let (track, last) = (person.track.take(), std::mem::replace(&mut person.last, person.confirmed.clone()));
+        self.add(track, looks, first, last)
     }
 
     /// The absent person whom a newcomer is, if one stands out.

@@ -12,6 +12,8 @@ const STRAY: (f64, f64) = (0.3, 0.35);
 const COURSE_KEPT: f64 = 2.0;
 /// The area in which a stranger would turn up, in square body heights: about a camera's view.
 const VIEW_AREA: f64 = 60.0;
+/// Seconds in which the odds of a person's return fall by a factor of e: most who are long gone have left.
+const RETURN_TIME: f64 = 4.0;
 /// The share of those who turn or stop while hidden.
 const TURNING_SHARE: f64 = 0.15;
 
@@ -108,7 +110,7 @@ pub struct MatchConfig {
 
 impl Default for MatchConfig {
     fn default() -> Self {
-        Self { max_absence: 10.0, max_speed: 1.5, min_evidence: 2.0, margin: 1.0 }
+        Self { max_absence: 10.0, max_speed: 1.5, min_evidence: 3.0, margin: 1.0 }
     }
 }
 
@@ -136,7 +138,7 @@ impl MatchConfig {
         let variance = (STRAY.0 + STRAY.1 * seconds).powi(2);
         let on_course = (-miss * miss / (2.0 * variance)).exp() / (2.0 * variance);
         let density = (1.0 - TURNING_SHARE) * on_course + TURNING_SHARE / (reach * reach);
-        let evidence = (density * VIEW_AREA / std::f64::consts::PI).ln();
+        let evidence = (density * VIEW_AREA / std::f64::consts::PI).ln() - seconds / RETURN_TIME;
         (miss.min(step.norm() / height) <= reach && evidence.is_finite()).then_some(evidence)
     }
 }

@@ -13,7 +13,7 @@ mod tracker;
 
 pub use carrier::{Carrier, FlowRule};
 pub use corners::{Corner, CornerConfig, CornerDetector, CornerResponse};
-pub use detector::{CloudConfig, CloudDetector, NeedsDepth};
+pub use detector::{Candidate, CloudConfig, CloudDetector, NeedsDepth};
 pub use figure::{Figure, Place};
 pub use flow::{FlowConfig, FrameSizesDiffer, Lost, OpticalFlow};
 pub use placer::{BoxRule, CenterRule, Placer, PlacerConfig};

@@ -13,6 +13,8 @@ use crate::{Figure, Place, Silhouette};
 pub(crate) const CAR: [f64; 3] = [4.0, 1.7, 1.5];
 /// The depth over which a car's visible surface is sought.
 const CAR_THICKNESS: f64 = 0.8;
+/// How much farther than that a car's middle lies: between its half width and its half length.
+const CAR_BEHIND_SURFACE: f64 = 1.0;
 /// How far a measured centre wanders as limbs swing and parts are hidden, as a share of the
 /// object's longer side; and the least of that side.
 const WANDER: (f64, f64) = (0.12, 0.7);
@@ -22,6 +24,8 @@ const NOISE: StereoNoise = StereoNoise { pixel: 1.0, disparity: 0.3 };
 const HIDDEN_LEGS: f64 = 0.15;
 /// The most that a person's head is above the ground. A box that would be taller is not of someone standing there.
 const TALLEST: f64 = 2.2;
+/// The share of a box through which the background can show while somebody stands in it.
+const SEEN_THROUGH: f64 = 0.6;
 /// The height over the width of the thesis's boxes.
 const THESIS_ASPECT: f64 = 3.0;
 
@@ -121,6 +125,15 @@ impl Placer {
         self.measured(Box3::new(center, size, 0.0))
     }
 
+    /// Whether the view passes through where `body` should be, so that it cannot be there. If most
+    /// of that view is blocked or has no depth, it may be.
+    pub fn is_seen_through(&self, body: &Box3, disparity: ImageView<f32>) -> bool {
+        let Some(area) = self.rig.left().project_box(body) else { return false };
+        let behind = self.rig.disparity(self.rig.left().depth(body.center) + body.size.max()) as f32;
+        let clear = Silhouette::from_fn(&area, |x, y| disparity.known(x, y).is_some_and(|it| it < behind));
+        clear.is_some_and(|clear| Silhouette::FULL.share_inside(&area, &clear, &area) > SEEN_THROUGH)
+    }
+
     fn measured(&self, body: Box3) -> Place {
         let camera = self.rig.left();
         let stereo = camera.project(body.center).and_then(|pixel| {
@@ -153,7 +166,7 @@ impl Placer {
         let mut body = self.at_depth(&area, self.rig.left().depth(center), class).body;
         body.center = Vector3::new(center.x, center.y, body.center.z);
         if *class == Class::Car {
-            body.center += center.xy().normalize().push(0.0) * CAR[1].midpoint(CAR[0]) / 2.0;
+            body.center += center.xy().normalize().push(0.0) * CAR_BEHIND_SURFACE;
         }
         // Something that stands on the ground reaches down to it, whether or not that part shows.
         let floor = ground.map(|ground| ground.z_at(body.center.x, body.center.y));

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod backdrop;
+mod film;
 mod framing;
 #[cfg(feature = "overview")]
 mod overview;
@@ -13,5 +14,6 @@ mod thinned;
 mod timeline;
 mod trails;
 
+pub use film::Snapshot;
 pub use palette::class_colour;
 pub use replay::{Moment, Replay};

@@ -2,6 +2,7 @@ use perception_core::nalgebra::Vector3;
 use perception_core::{Event, Origin, Point, Scan, Timestamp, Track, is_finite};
 
 use crate::backdrop::Backdrop;
+use crate::film::Film;
 use crate::site::Site;
 use crate::timeline::{Sighting, Timeline};
 use crate::trails::Trails;
@@ -62,6 +63,7 @@ pub struct Replay {
     pub(crate) timeline: Timeline,
     pub(crate) trails: Trails,
     pub(crate) site: Site,
+    pub(crate) film: Film,
 }
 
 impl Replay {
@@ -77,6 +79,7 @@ impl Replay {
             timeline: Timeline::default(),
             trails: Trails::default(),
             site: Site::default(),
+            film: Film::default(),
         }
     }
 

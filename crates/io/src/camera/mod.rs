@@ -7,6 +7,7 @@ mod mots;
 mod pairs;
 #[cfg(feature = "image")]
 mod picture;
+mod poses;
 
 use std::path::Path;
 
@@ -20,6 +21,7 @@ pub use picture::{
     read_gray, read_kitti_disparity, read_kitti_flow, read_rgb, write_gray, write_kitti_disparity,
     write_rgb,
 };
+pub use poses::{read_poses, write_poses};
 
 use crate::{Error, Result};
 

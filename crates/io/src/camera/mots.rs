@@ -65,7 +65,9 @@ pub fn read_mots(path: impl AsRef<Path>) -> Result<Vec<MaskRow>> {
         };
         let [frame, id, class, height, width, runs] = match fields(text)[..] {
             [] => continue,
-            ref all => all.try_into().map_err(|_| error(format!("{} fields, but a MOTS row has 6", all.len())))?,
+            ref all => all
+                .try_into()
+                .map_err(|_| error(format!("{} fields, but a MOTS row has 6", all.len())))?,
         };
         let class = match whole(class)? {
             IGNORED => continue,
@@ -77,7 +79,8 @@ pub fn read_mots(path: impl AsRef<Path>) -> Result<Vec<MaskRow>> {
         let runs = decode(runs).filter(|runs| {
             runs.iter().map(|&run| u64::from(run)).sum::<u64>() == size.area() as u64
         });
-        let runs = runs.ok_or_else(|| error(format!("the mask's runs do not fill a {size} image")))?;
+        let runs =
+            runs.ok_or_else(|| error(format!("the mask's runs do not fill a {size} image")))?;
         rows.push(MaskRow { line, frame: whole(frame)?, id: whole(id)?, class, size, runs });
     }
     Ok(rows)

@@ -1,17 +1,17 @@
-use pc_cluster::ObjectClusterer;
 use perception_core::{
-    Classifier, Clusterer, Detector, Embedder, StereoCalibration, StereoMatcher, check_range,
+    Classifier, Clusterer, Detector, Embedder, Pose, StereoCalibration, StereoMatcher, check_range,
 };
 use pointnet::PointClassifier;
 use reid::{ColourStripes, Gallery, Repair};
 use stereo_geom::{GroundEstimator, SemiGlobalMatcher, StereoRig};
 use stereo_track::{Carrier, CloudDetector, KeyFrameTracker, Placer};
 
-use super::config::stereo_clusters;
+use super::config::stereo_clusterer;
 use super::following::Following;
 use super::hindsight::Hindsight;
-use super::{CameraConfig, CameraError, ImagePipeline, StereoPipeline};
+use super::{CameraConfig, CameraError, ImagePipeline, StereoPipeline, TrackerChoice};
 use crate::StageTimes;
+use crate::site::Watch;
 
 /// Makes an [`ImagePipeline`].
 pub type ImageBuilder = CameraBuilder<()>;
@@ -126,16 +126,21 @@ impl StereoBuilder {
     }
 
     /// Checks the settings and the calibration, and makes the pipeline.
-    pub fn build(self) -> Result<StereoPipeline, CameraError> {
+    pub fn build(mut self) -> Result<StereoPipeline, CameraError> {
+        check_range("report_hidden", self.config.report_hidden, 0.0..=3600.0)?;
+        if let TrackerChoice::Kalman(settings) = &mut self.config.track {
+            settings.report_coasting = settings.report_coasting.max(self.config.report_hidden);
+        }
         let (mut following, config, stages) = self.into_parts()?;
         let StereoStages { calibration, matcher, clusterer, classifier } = stages;
         let rig = StereoRig::new(&calibration)?;
         if following.detector.is_none() {
-            let clusterer = match clusterer {
-                Some(clusterer) => clusterer,
-                None => Box::new(ObjectClusterer::new(stereo_clusters())?),
+            let clusterer = clusterer.unwrap_or_else(|| Box::new(stereo_clusterer()));
+            let classifier = match (classifier, &config.classifier) {
+                (Some(classifier), _) => classifier,
+                (None, Some(weights)) => Box::new(PointClassifier::load(weights)?),
+                (None, None) => Box::new(PointClassifier::embedded()),
             };
-            let classifier = classifier.unwrap_or_else(|| Box::new(PointClassifier::embedded()));
             let detector = CloudDetector::new(config.detector, clusterer, classifier)?;
             following.detector = Some(Box::new(detector));
         }
@@ -146,6 +151,8 @@ impl StereoBuilder {
             },
             ground: GroundEstimator::new(rig.clone(), config.ground)?,
             placer: Placer::new(rig.clone(), config.place)?,
+            mount: config.mount.map_or(Ok(Pose::identity()), |mount| mount.pose())?,
+            watch: Watch::new(config.events)?,
             rectifier: None,
             disparity: Default::default(),
             views: config.offline.then(Vec::new),

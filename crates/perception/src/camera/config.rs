@@ -1,5 +1,7 @@
+use std::path::PathBuf;
+
 use kalman_assoc::RefineSettings;
-use pc_cluster::{ObjectConfig, RangeAwareConfig};
+use pc_cluster::{ObjectClusterer, ObjectConfig, RangeAwareConfig};
 use perception_core::SettingError;
 use reid::GalleryConfig;
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,8 @@ use stereo_track::{
     BoxRule, Cascade, CenterRule, CloudConfig, FigureSettings, FlowRule, KeyFrameTracker,
     Lifecycle, PlacerConfig,
 };
+
+use crate::site::Mount;
 
 /// The settings of a [`StereoPipeline`](super::StereoPipeline) or an
 /// [`ImagePipeline`](super::ImagePipeline). The defaults need no tuning.
@@ -26,12 +30,21 @@ pub struct CameraConfig {
     pub offline: bool,
     /// Which tracks `finish` keeps, and the longest gap that it fills.
     pub refine: RefineSettings,
+    /// Stereo only: the seconds for which a track is still reported, as coasting, while something
+    /// hides the place where it should be.
+    pub report_hidden: f64,
+    /// Stereo only: where a fixed rig stands. With it, tracks and zones are in the site's coordinates.
+    pub mount: Option<Mount>,
+    /// Stereo only: the site's zones and counting lines.
+    pub events: scene_events::Settings,
     /// Stereo only: the matcher.
     pub matcher: SgmConfig,
     /// Stereo only: the search for the ground.
     pub ground: GroundConfig,
     /// Stereo only: the built-in detector.
     pub detector: CloudConfig,
+    /// Stereo only: weights from `perception train classifier` for it, instead of the shipped ones.
+    pub classifier: Option<PathBuf>,
     /// Stereo only: how sightings are placed in space.
     pub place: PlacerConfig,
 }
@@ -55,9 +68,13 @@ impl Default for CameraConfig {
             gallery: GalleryConfig::default(),
             offline: false,
             refine: RefineSettings { max_gap: 3.0, ..RefineSettings::default() },
+            report_hidden: 0.7,
+            mount: None,
+            events: scene_events::Settings::default(),
             matcher: SgmConfig::default(),
             ground: GroundConfig::default(),
             detector: CloudConfig::default(),
+            classifier: None,
             place: PlacerConfig::default(),
         }
     }
@@ -74,6 +91,7 @@ impl CameraConfig {
             track: TrackerChoice::Cascade(Cascade::default()),
             gallery: GalleryConfig { capacity: 0, ..GalleryConfig::default() },
             offline: true,
+            report_hidden: 0.0,
             refine: RefineSettings { max_gap: 0.0, ..RefineSettings::default() },
             place: PlacerConfig { center: CenterRule::Mean, boxes: BoxRule::ThreeToOne, min_depth: 2.0 },
             ..Self::default()
@@ -90,8 +108,8 @@ impl CameraConfig {
     }
 }
 
-/// A stereo cloud is as dense up and down as across, unlike a LiDAR's.
-pub(super) fn stereo_clusters() -> ObjectConfig {
-    let neighbours = RangeAwareConfig { gap: 0.18, gap_per_metre: 0.01, vertical_stretch: 1.5 };
-    ObjectConfig { min_points: 20, neighbours }
+/// The built-in detector's clusterer. Its gaps are narrower than a LiDAR's, since a stereo cloud is dense.
+pub fn stereo_clusterer() -> ObjectClusterer {
+    let neighbours = RangeAwareConfig { gap: 0.18, gap_per_metre: 0.01, vertical_stretch: 2.0 };
+    ObjectClusterer::new(ObjectConfig { min_points: 10, neighbours }).expect("the settings are valid")
 }

@@ -10,6 +10,12 @@ pub enum CameraError {
     /// The calibration cannot be used, or the images do not fit it or each other.
     #[error(transparent)]
     Geometry(#[from] stereo_geom::Error),
+    /// The classifier's weights cannot be read.
+    #[error(transparent)]
+    Weights(#[from] pointnet::nn::WeightsError),
+    /// A zone or a line cannot be used.
+    #[error(transparent)]
+    Events(#[from] scene_events::Error),
     /// The frame is no later than the one before. If the clock was set back, reset the pipeline.
     #[error("its time, {time} s, is not after the previous frame's, {previous} s")]
     TimeOrder {

@@ -87,8 +87,8 @@ impl Following {
     }
 
     /// The repaired tracks of each frame; none unless they were kept.
-    pub fn finish(mut self) -> Result<Vec<Vec<Track<Figure>>>, CameraError> {
-        let Some(hindsight) = self.hindsight else { return Ok(Vec::new()) };
+    pub fn finish(&mut self) -> Result<Vec<Vec<Track<Figure>>>, CameraError> {
+        let Some(hindsight) = self.hindsight.take() else { return Ok(Vec::new()) };
         hindsight.finish(self.tracker.hindsight()).map_err(CameraError::in_stage("repair"))
     }
 

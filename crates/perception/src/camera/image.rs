@@ -49,7 +49,7 @@ impl ImagePipeline {
 
     /// Every frame's tracks, smoothed, with their ids repaired and their gaps filled. Empty unless
     /// the settings say `offline`.
-    pub fn finish(self) -> Result<Vec<Vec<Track<ImageBox>>>, CameraError> {
+    pub fn finish(mut self) -> Result<Vec<Vec<Track<ImageBox>>>, CameraError> {
         Ok(self.following.finish()?.iter().map(|tracks| boxes(tracks)).collect())
     }
 

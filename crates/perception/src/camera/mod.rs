@@ -22,7 +22,6 @@ mod error;
 mod following;
 mod hindsight;
 mod image;
-mod jobs;
 mod output;
 mod rendered;
 mod stereo;
@@ -31,7 +30,7 @@ mod stored;
 use perception_core::Track;
 
 pub use self::builder::{CameraBuilder, ImageBuilder, StereoBuilder, StereoStages};
-pub use self::config::{CameraConfig, TrackerChoice};
+pub use self::config::{CameraConfig, TrackerChoice, stereo_clusterer};
 pub use self::error::CameraError;
 pub use self::following::Source;
 pub use self::image::ImagePipeline;

@@ -1,8 +1,9 @@
-use perception_core::{Class, ImageBox, Plane, Pose, RgbImage, Track};
+use perception_core::{Class, Event, Health, ImageBox, Plane, Pose, RgbImage, Timestamp, Track};
 use stereo_geom::{FootPoint, StereoRig};
 use stereo_track::Figure;
 
-use super::reshaped;
+use super::{CameraError, reshaped};
+use crate::site::Watch;
 
 /// Metres a second from which a person is taken to face the way that they move.
 const WALKING: f64 = 0.4;
@@ -12,7 +13,9 @@ const WALKING: f64 = 0.4;
 pub struct StereoOutput {
     pub(super) tracks: Vec<Track>,
     pub(super) outlines: Vec<Outline>,
-    pub(super) ground: Option<Plane>,
+    pub(super) events: Vec<Event>,
+    pub(super) health: Health,
+    pub(super) view: View,
     pub(super) rectified: Option<RgbImage>,
 }
 
@@ -41,7 +44,27 @@ impl StereoOutput {
 
     /// The ground in the rig's axes, once it has been found.
     pub fn ground(&self) -> Option<&Plane> {
-        self.ground.as_ref()
+        self.view.ground.as_ref()
+    }
+
+    /// The pair's time.
+    pub fn time(&self) -> Timestamp {
+        self.view.time
+    }
+
+    /// From the rig's axes to those of the tracks.
+    pub fn pose(&self) -> &Pose {
+        &self.view.pose
+    }
+
+    /// What happened in the site's zones, at its lines and to the camera.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Whether no tracks means an empty scene.
+    pub fn health(&self) -> Health {
+        self.health
     }
 
     /// The rectified left image, if the pair was raw.
@@ -53,14 +76,18 @@ impl StereoOutput {
 /// How the rig stood in one frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct View {
+    pub time: Timestamp,
     pub pose: Pose,
+    pub health: Health,
     pub ground: Option<Plane>,
 }
 
 impl View {
-    pub fn describe(&self, rig: &StereoRig, tracks: &[Track<Figure>]) -> StereoOutput {
-        let (tracks, outlines) = tracks.iter().filter_map(|track| self.in_space(rig, track)).unzip();
-        StereoOutput { tracks, outlines, ground: self.ground, rectified: None }
+    /// Shows `tracks` to the site's watch, too.
+    pub fn describe(self, rig: &StereoRig, tracks: &[Track<Figure>], watch: &mut Watch) -> Result<StereoOutput, CameraError> {
+        let (tracks, outlines): (Vec<_>, _) = tracks.iter().filter_map(|track| self.in_space(rig, track)).unzip();
+        let events = watch.observe(self.time, self.health, &tracks)?;
+        Ok(StereoOutput { tracks, outlines, events, health: watch.health(), view: self, rectified: None })
     }
 
     fn in_space(&self, rig: &StereoRig, track: &Track<Figure>) -> Option<(Track, Outline)> {

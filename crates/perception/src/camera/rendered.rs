@@ -1,7 +1,7 @@
 //! Scores a stereo pipeline on the simulator's pairs.
 
 use perception_core::nalgebra::Vector3;
-use perception_core::{Track, TrackState};
+use perception_core::{Class, Track, TrackState};
 use perception_metrics::{GroundDistance, MetricError, Sequence, TrackingScores, Truth};
 use perception_sim::StereoFrame;
 
@@ -12,7 +12,7 @@ const VISIBLE: f64 = 0.25;
 /// A track within this many metres of an object is on it.
 const MATCH_DISTANCE: f64 = 1.0;
 
-/// The scores of tracks against a rendered sequence's truth, on the ground: within 1 m, for objects
+/// The scores of pedestrian tracks against a rendered sequence's truth, on the ground: within 1 m, for people
 /// inside 20 m of which a quarter or more shows.
 pub struct RenderedScore {
     distance: GroundDistance,
@@ -47,11 +47,13 @@ impl Default for RenderedScore {
 impl RenderedScore {
     /// Adds the next frame.
     pub fn push(&mut self, truth: &RenderedTruth, tracks: &[Track]) -> Result<(), MetricError> {
-        let objects: Vec<_> = (truth.objects.iter())
+        let is_person = |track: &&Track| track.class == Class::Pedestrian;
+        let objects: Vec<_> = (truth.objects.iter().filter(is_person))
             .map(|object| Truth::new(object.id.0, object.shape).ignored_if(object.state == TrackState::Coasting))
             .collect();
+        let tracks: Vec<_> = tracks.iter().filter(is_person).cloned().collect();
         let is_far = |index: usize| (tracks[index].shape.center - truth.camera).xy().norm() > RANGE;
-        self.sequence.push_excusing(self.frames, &objects, tracks, is_far)?;
+        self.sequence.push_excusing(self.frames, &objects, &tracks, is_far)?;
         self.frames += 1;
         Ok(())
     }

@@ -1,9 +1,10 @@
 use std::time::Instant;
 
 use perception_core::{
-    Depth, DisparityMap, ImageSize, ImageView, Pose, RgbImage, Shot, Sighting, StereoCalibration,
-    StereoMatcher, Timestamp,
+    Depth, DisparityMap, Event, Health, ImageSize, ImageView, Pose, RgbImage, Shot, Sighting, StereoCalibration,
+    StereoMatcher, Timestamp, TrackState,
 };
+use scene_events::Monitor;
 use stereo_geom::{Error, GroundEstimator, Rectifier, Side, StereoRig};
 use stereo_track::{Figure, Placer};
 
@@ -11,6 +12,10 @@ use super::following::Following;
 use super::output::View;
 use super::{CameraError, Source, StereoBuilder, StereoOutput};
 use crate::StageTimes;
+use crate::site::Watch;
+
+/// A pair with depth in less than this share of its pixels shows nothing: a lens is covered, or it is dark.
+const LEAST_DENSITY: f64 = 0.02;
 
 /// One frame of a stereo camera. The images are raw if the calibration describes lenses.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +52,8 @@ pub struct StereoPipeline {
     pub(super) ground: GroundEstimator,
     pub(super) placer: Placer,
     pub(super) following: Following,
+    pub(super) mount: Pose,
+    pub(super) watch: Watch,
     pub(super) disparity: DisparityMap,
     /// Offline, each frame's.
     pub(super) views: Option<Vec<View>>,
@@ -77,30 +84,45 @@ impl StereoPipeline {
         let disparity = self.disparity.view();
         let ground = times.time("ground", || self.ground.update(disparity)).map(|ground| ground.plane);
         let shot = Shot { image: left, depth: Some(Depth { disparity, calibration: &self.calibration, ground }) };
+        let pose = self.mount * pair.pose;
         let mut place = |sighting: &mut Sighting, is_carried| {
             let figure = self.placer.place(sighting, disparity, ground.as_ref(), is_carried)?;
-            Some(Figure { place: figure.place.map(|place| place.transformed(&pair.pose)), ..figure })
+            Some(Figure { place: figure.place.map(|place| place.transformed(&pose)), ..figure })
         };
-        let tracks = self.following.step(pair.time, &shot, gray, source, &mut place)?;
+        let mut tracks = self.following.step(pair.time, &shot, gray, source, &mut place)?;
+        tracks.retain(|track| {
+            let body = track.shape.place.map(|place| place.body.transformed(&pose.inverse()));
+            track.state == TrackState::Seen || body.is_some_and(|body| !self.placer.is_seen_through(&body, disparity))
+        });
 
-        let view = View { pose: pair.pose, ground };
+        let health = if disparity.density() < LEAST_DENSITY { Health::Blocked } else { Health::Ready };
+        let view = View { time: pair.time, pose, health, ground };
         self.views.iter_mut().for_each(|views| views.push(view));
+        let output = view.describe(&self.rig, &tracks, &mut self.watch)?;
         self.following.times.record("total", start.elapsed());
-        Ok(StereoOutput { rectified: rectified.map(|[left, _]| left), ..view.describe(&self.rig, &tracks) })
+        Ok(StereoOutput { rectified: rectified.map(|[left, _]| left), ..output })
     }
 
-    /// Every frame's tracks, smoothed, with their ids repaired and their gaps filled. Empty unless
-    /// the settings say `offline`.
-    pub fn finish(self) -> Result<Vec<StereoOutput>, CameraError> {
-        let frames = self.following.finish()?;
-        let views = self.views.iter().flatten();
-        Ok(views.zip(frames).map(|(view, tracks)| view.describe(&self.rig, &tracks)).collect())
+    /// Every frame's tracks, smoothed, with their ids repaired and their gaps filled; events and counts
+    /// are worked out again from them. Empty unless the settings say `offline`, and after the first call.
+    pub fn finish(&mut self) -> Result<Vec<StereoOutput>, CameraError> {
+        let Some(views) = self.views.take() else { return Ok(Vec::new()) };
+        self.watch = Watch::new(self.monitor().settings().clone())?;
+        let frames = views.into_iter().zip(self.following.finish()?);
+        frames.map(|(view, tracks)| view.describe(&self.rig, &tracks, &mut self.watch)).collect()
     }
 
-    /// Drops the tracks and the ground, and forgets the time, as after a clock reset.
-    pub fn reset(&mut self) {
+    /// Drops the tracks and the ground and forgets the time, as after a clock reset or at the end.
+    /// Gives the events that end the open visits.
+    pub fn reset(&mut self) -> Vec<Event> {
         self.following.reset();
         self.ground.reset();
+        self.watch.finish()
+    }
+
+    /// The site's zones, lines and counts.
+    pub fn monitor(&self) -> &Monitor {
+        &self.watch.monitor
     }
 
     /// The rectified cameras.

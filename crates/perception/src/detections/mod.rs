@@ -9,6 +9,7 @@
 //! # Ok::<(), perception::io::Error>(())
 //! ```
 
+mod camera;
 mod file;
 mod frames;
 mod outline;
@@ -16,6 +17,7 @@ mod run;
 
 use std::collections::HashMap;
 
+use deep_tracker::{LearnedModel, MotionNetwork};
 use kalman_assoc::{
     AssociationSettings, Baseline, BoxModel, BoxMotion, Expectation, ImageModel, ImageMotion,
     LifeSettings, MultiTracker, RefineSettings,
@@ -29,6 +31,7 @@ pub use self::file::{DetectionFile, ScoreUnit};
 pub use self::outline::OutlineSettings;
 use self::outline::Outliner;
 use crate::StageTimes;
+use crate::camera::CameraConfig;
 
 /// Frames a second where nothing says otherwise.
 const DEFAULT_RATE: f64 = 10.0;
@@ -51,6 +54,8 @@ pub struct TrackSettings {
     pub offline: RefineSettings,
     /// The image boxes of 3D tracks.
     pub outline: OutlineSettings,
+    /// Used instead of the others but `offline` where image boxes come with images, or with depths and a calibration.
+    pub camera: CameraConfig,
 }
 
 /// A built-in tracker.
@@ -61,6 +66,8 @@ pub enum TrackerKind {
     Kalman,
     /// The same with constant acceleration, for points and 3D boxes.
     Acceleration,
+    /// The same with a network that corrects the filter, for points and 3D boxes.
+    Learned,
     /// One of the LiDAR thesis's baselines.
     Baseline(Baseline),
 }
@@ -77,8 +84,10 @@ pub struct TrackJob {
     /// Whether to refine the tracks with hindsight.
     pub offline: bool,
     /// Its left camera draws 3D tracks into the image. Without it they get their detections' image
-    /// boxes as they are, and are written only when seen.
+    /// boxes as they are, and are written only when seen. It also places image boxes that have depths.
     pub calibration: Option<StereoCalibration>,
+    /// The learned tracker's network, in place of the embedded one.
+    pub network: Option<MotionNetwork>,
 }
 
 /// The tracks of a file.
@@ -104,11 +113,22 @@ impl TrackJob {
                 let model = BoxModel::<9>::new(self.settings.box_motion.clone())?;
                 return self.run_model(file, model, place, describe, progress);
             }
+            if self.tracker == TrackerKind::Learned {
+                let network = self.network.clone().unwrap_or_default();
+                let model = LearnedModel::new(network, self.settings.box_motion.clone())?;
+                return self.run_model(file, model, place, describe, progress);
+            }
             return self.run_model(file, box_model, place, describe, progress);
         }
-        if self.tracker == TrackerKind::Acceleration {
+        if let (TrackerKind::Kalman, Some(calibration)) = (self.tracker, &self.calibration)
+            && file.rows.iter().any(|row| row.depth.is_some())
+        {
+            return self.run_with_depths(file, calibration, progress);
+        }
+        if matches!(self.tracker, TrackerKind::Acceleration | TrackerKind::Learned) {
+            let name = format!("{:?}", self.tracker).to_lowercase();
             let expected = "one that takes image boxes, since not every row has a place in space";
-            return Err(SettingError::new("tracker", "acceleration", expected).into());
+            return Err(SettingError::new("tracker", name, expected).into());
         }
         self.run_model(file, image_model, |row| row.image_box, describe_in_image(), progress)
     }

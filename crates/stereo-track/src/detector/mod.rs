@@ -1,11 +1,12 @@
 //! Finds objects in the stereo cloud itself.
 
 mod obstacles;
+mod ridges;
 
 use perception_core::nalgebra::{Vector2, Vector3};
 use perception_core::{
     Box3, Class, ClassScores, Classifier, Cluster, Clusterer, Depth, Detection, Detector, ImageBox,
-    Mask, Scan, SettingError, Shot, Sighting, StageError, Timestamp, check_range,
+    Mask, PointCloud, SettingError, Shot, Sighting, StageError, check_range,
 };
 use serde::{Deserialize, Serialize};
 use stereo_geom::StereoRig;
@@ -14,12 +15,14 @@ use self::obstacles::{CEILING, Obstacles, SPACING};
 use crate::carrier::median;
 use crate::placer::CAR;
 
-/// The least surface of an object, in square metres: a third of a person.
-const MIN_AREA: f32 = 0.15;
+/// The least surface of an object, in square metres: a head and a shoulder.
+const MIN_AREA: f32 = 0.05;
 /// The most that an object's lowest visible point can be above the ground: head and shoulders over a car.
-const HIGHEST_BASE: f64 = 1.4;
+const HIGHEST_BASE: f64 = 1.6;
 /// The heights of the tops of objects. Below lie bollards and bushes, above walls and trees.
-const TOPS: std::ops::Range<f64> = 0.9..CEILING - 0.3;
+const TOPS: std::ops::Range<f64> = 0.7..CEILING - 0.35;
+/// The farthest that objects are sought with any rig, in metres.
+const FARTHEST: f64 = 100.0;
 /// The longest object, in metres.
 const LONGEST: f64 = 7.0;
 /// How far a person's middle lies behind the median of their visible surface, in metres.
@@ -46,6 +49,15 @@ impl Default for CloudConfig {
 #[error("the detector that works on the stereo cloud needs a stereo pair; for one camera, give an image detector")]
 pub struct NeedsDepth;
 
+/// Something that stands on the ground and has the size of a road user.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// Its points as a classifier gets them.
+    pub cloud: PointCloud,
+    /// Each point's column and row.
+    pub pixels: Vec<[usize; 2]>,
+}
+
 /// Takes away the ground, clusters what stands on it, and classifies each cluster. It needs no image
 /// network, and finds nothing until the ground has been seen.
 pub struct CloudDetector {
@@ -57,6 +69,7 @@ pub struct CloudDetector {
 
 impl CloudDetector {
     /// A detector made of these stages, which get points with the camera at the origin and z up.
+    /// Each point's intensity is its height above the ground.
     pub fn new(
         config: CloudConfig,
         clusterer: Box<dyn Clusterer>,
@@ -65,6 +78,27 @@ impl CloudDetector {
         check_range("min_parallax", config.min_parallax, 1.0..=1e3)?;
         check_range("min_score", config.min_score, 0.0..=1.0)?;
         Ok(Self { config, clusterer, classifier, obstacles: Obstacles::default() })
+    }
+
+    /// The clusters that would be classified, as material for training a classifier.
+    pub fn candidates(&mut self, depth: &Depth) -> Result<Vec<Candidate>, StageError> {
+        let clusters = self.clusters(&StereoRig::new(depth.calibration)?, depth)?;
+        let candidate = |Cluster { points, .. }: Cluster| {
+            let mut cloud = PointCloud::default();
+            self.obstacles.scan().select(&points, &mut cloud);
+            let pixels = points.iter().map(|&index| self.obstacles.pixels[index as usize]).collect();
+            Candidate { cloud, pixels }
+        };
+        Ok(clusters.into_iter().map(candidate).collect())
+    }
+
+    fn clusters(&mut self, rig: &StereoRig, depth: &Depth) -> Result<Vec<Cluster>, StageError> {
+        let Some(ground) = depth.ground else { return Ok(Vec::new()) };
+        let max_range = (rig.focal_length() * rig.baseline() / self.config.min_parallax).min(FARTHEST);
+        self.obstacles.refill(rig, depth.disparity, &ground, max_range);
+        let mut clusters = self.clusterer.cluster(&self.obstacles.scan(), &[])?;
+        clusters.retain(|cluster| self.could_move(cluster));
+        Ok(clusters)
     }
 
     /// Whether a cluster has the size of something that walks or drives.
@@ -144,15 +178,10 @@ fn road_user(scores: &ClassScores) -> Option<(Class, f32)> {
 impl Detector for CloudDetector {
     fn detect(&mut self, shot: &Shot) -> Result<Vec<Sighting>, StageError> {
         let depth = shot.depth.ok_or(NeedsDepth)?;
-        let Some(ground) = depth.ground else { return Ok(Vec::new()) };
         let rig = StereoRig::new(depth.calibration)?;
-        let max_range = rig.focal_length() * rig.baseline() / self.config.min_parallax;
-        self.obstacles.refill(&rig, depth.disparity, &ground, max_range);
-        let scan = Scan::new(&self.obstacles.points, Timestamp::ZERO);
-        let mut clusters = self.clusterer.cluster(&scan, &[])?;
-        clusters.retain(|cluster| self.could_move(cluster));
+        let clusters = self.clusters(&rig, &depth)?;
         let members: Vec<_> = clusters.iter().map(|cluster| &cluster.points[..]).collect();
-        let scores = self.classifier.classify(&scan, &members)?;
+        let scores = self.classifier.classify(&self.obstacles.scan(), &members)?;
         let sightings = clusters.iter().zip(&scores).filter_map(|(cluster, scores)| {
             let (class, score) = road_user(scores).filter(|(_, score)| *score >= self.config.min_score)?;
             let ((area, mask), body) = (self.mask(cluster, &rig, &depth), self.body(cluster, &class));

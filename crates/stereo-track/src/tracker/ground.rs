@@ -13,10 +13,13 @@ const OUTLIERS_TO_RESTART: u8 = 3;
 const SIZE_GAIN: f64 = 0.2;
 /// Vertical motion as a share of horizontal: slopes, and the camera's pitching.
 const VERTICAL_SHARE: f64 = 0.5;
+/// The longest footprint, in metres, that moves like a person's; and the most that a longer one is faster.
+const WALKER: f64 = 1.0;
+const MOST_PACE: f64 = 3.0;
 /// Added to a detection's variances, in square metres, so that an exact one can still be matched.
 const LEAST_VARIANCE: f64 = 1e-4;
 
-/// How objects move over the ground.
+/// How people move over the ground. Longer objects get up to three times the speeds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroundMotion {
@@ -49,6 +52,11 @@ fn noise(place: &Place) -> Matrix3<f64> {
     place.covariance + Matrix3::from_diagonal_element(LEAST_VARIANCE)
 }
 
+/// The factor on speeds and their changes: a vehicle is livelier than a walker.
+fn pace(place: &Place) -> f64 {
+    (place.body.size.xy().max() / WALKER).clamp(1.0, MOST_PACE)
+}
+
 fn axes() -> Vector3<f64> {
     Vector3::new(1.0, 1.0, VERTICAL_SHARE.powi(2))
 }
@@ -62,7 +70,7 @@ impl GroundMotion {
     }
 
     pub(super) fn start(&self, place: &Place) -> GroundState {
-        let speed = Matrix3::from_diagonal(&axes().map(|share| (share * self.birth_speed).powi(2)));
+        let speed = Matrix3::from_diagonal(&axes().map(|share| (share * pace(place) * self.birth_speed).powi(2)));
         let filter = Kalman::new(place.body.center, noise(place), Vector3::zeros(), speed);
         GroundState { filter, latest: *place, outliers: 0 }
     }
@@ -89,7 +97,7 @@ impl GroundMotion {
     }
 
     fn diffusion(&self, state: &GroundState) -> Vector3<f64> {
-        axes() * (self.process_noise.powi(2) + (self.turn_noise * state.latest.range).powi(2))
+        axes() * ((pace(&state.latest) * self.process_noise).powi(2) + (self.turn_noise * state.latest.range).powi(2))
     }
 }
 

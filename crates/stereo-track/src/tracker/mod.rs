@@ -7,7 +7,7 @@ mod model;
 use kalman_assoc::assign::Goal;
 use kalman_assoc::{
     AssociationSettings, Associator, Cost, Existence, ImageMotion, LifeSettings, MotionModel,
-    MultiTracker, Optimal, RefineSettings, Refiner,
+    MultiTracker, Optimal, RefineSettings, Refiner, Scores,
 };
 use perception_core::{Detection, Prediction, SettingError, StageError, Timestamp, Track, Tracker};
 use serde::{Deserialize, Serialize};
@@ -95,14 +95,23 @@ impl<M: MotionModel<Shape = Figure>, C: Cost<M>, A: Associator> KeyFrameTracker
     }
 }
 
-/// The settings of the default tracker of figures.
+/// The settings of the default tracker of figures. Times are in seconds, and costs on the scale of a chi-square.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FigureSettings {
-    /// When tracks are confirmed, reported and ended.
-    pub life: LifeSettings,
-    /// What counts for and against a match.
-    pub association: AssociationSettings,
+    /// The score that speaks neither for nor against a track. It is low because image detectors
+    /// give a half-hidden person a low score for seconds on end.
+    pub neutral_score: f32,
+    /// The score from which a detection counts in full.
+    pub certain_score: f32,
+    /// The evidence that confirms a track; its first detection counts for at most 0.1.
+    pub confirm_after: f64,
+    /// How long a track lives unseen.
+    pub lifetime: f64,
+    /// How long an unseen track is still reported, as coasting.
+    pub report_coasting: f64,
+    /// The cost of each unit of cosine distance between embeddings.
+    pub appearance_cost: f64,
     /// What masks that coincide take off a match's cost.
     pub overlap_cost: f64,
     /// The motion of image boxes.
@@ -113,20 +122,30 @@ pub struct FigureSettings {
 
 impl Default for FigureSettings {
     fn default() -> Self {
-        let (life, association, image_motion, ground_motion) = Default::default();
-        Self { life, association, overlap_cost: 4.0, image_motion, ground_motion }
+        Self {
+            neutral_score: 0.3,
+            certain_score: 0.8,
+            confirm_after: 0.03,
+            lifetime: 3.0,
+            report_coasting: 0.15,
+            appearance_cost: 60.0,
+            overlap_cost: 4.0,
+            image_motion: ImageMotion::default(),
+            ground_motion: GroundMotion::default(),
+        }
     }
 }
 
 impl FigureSettings {
     /// The tracker with these settings, if they are in range.
     pub fn tracker(&self) -> Result<MultiTracker<FigureModel, Cues>, SettingError> {
-        MultiTracker::from_parts(
-            FigureModel::new(self.image_motion.clone(), self.ground_motion)?,
-            Cues::new(self.association.clone(), self.overlap_cost)?,
-            Optimal::new(Goal::Below(self.association.max_cost)),
-            self.life.clone(),
-        )
+        let Self { confirm_after, lifetime, report_coasting, appearance_cost, .. } = *self;
+        let scores = Scores::Fixed { neutral: self.neutral_score, certain: self.certain_score };
+        let life = LifeSettings { scores, confirm_after, lifetime, report_coasting, ..Default::default() };
+        let association = AssociationSettings { appearance_cost, ..Default::default() };
+        let associator = Optimal::new(Goal::Below(association.max_cost));
+        let model = FigureModel::new(self.image_motion.clone(), self.ground_motion)?;
+        MultiTracker::from_parts(model, Cues::new(association, self.overlap_cost)?, associator, life)
     }
 }
 

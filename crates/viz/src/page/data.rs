@@ -62,6 +62,7 @@ pub(super) fn encode(replay: &Replay) -> (Value, Vec<u8>) {
         "ids": ids.in_order.iter().map(|id| id.to_string()).collect::<Vec<_>>(),
         "backdrop": add_points(&backdrop),
         "frames": frames,
+        "pictures": replay.pictures(),
     });
     (header, numbers)
 }

@@ -9,13 +9,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::Replay;
 
 /// In order of dependence; they share one module's scope.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("recording.js"),
     include_str!("camera.js"),
     include_str!("points.js"),
     include_str!("layers.js"),
     include_str!("panel.js"),
     include_str!("site.js"),
+    include_str!("film.js"),
     include_str!("player.js"),
 ];
 

@@ -8,6 +8,7 @@ const { frames, stride } = recording;
 const canvas = byId("scene");
 const context = canvas.getContext("2d");
 const camera = new Camera(canvas, recording.framing);
+const film = new Film(byId("picture"), recording.pictures);
 const painter = new PointPainter();
 const state = { index: 0, isPlaying: false, waited: 0, lastTick: 0, followed: null, isStale: true };
 
@@ -29,6 +30,7 @@ function draw() {
   camera.update();
   painter.paint(context, camera, backdropLayer.shown && recording.backdrop, foregroundLayer.shown && frame.foreground);
   for (const layer of layers) if (layer.shown) layer.draw?.({ context, camera, frame, tracks, followed });
+  film.show(frame, tracks);
   listSite(frame);
   listTracks(tracks, followed, follow);
   byId("scrub").value = index;
@@ -109,7 +111,7 @@ byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, fa
 const address = new URLSearchParams(location.hash.slice(1));
 buildPanel(redraw);
 fitCanvas();
-setView(address.get("view") === "top");
+setView(address.has("view") ? address.get("view") === "top" : recording.pictures.length > 0);
 seek(Math.round(Number(address.get("frame")) / stride) || 0);
 play(!address.has("frame"));
 camera.listen(redraw);

@@ -1,8 +1,8 @@
 use anyhow::Result;
-use perception::io::camera::{write_kitti_calibration, write_kitti_disparity, write_rgb};
-use perception::io::{kitti, tracks_csv, write_file};
+use perception::io::camera::{write_kitti_calibration, write_kitti_disparity, write_poses, write_rgb};
+use perception::io::{kitti, tracks_csv};
 use perception::sim::{StereoConfig, StereoObject, StereoSim};
-use perception::{Camera, Pose, StageTimes};
+use perception::StageTimes;
 
 use super::{Args, Series};
 use crate::context::Context;
@@ -41,9 +41,7 @@ pub fn write(args: &Args, context: &Context, times: &mut StageTimes) -> Result<u
     truth.finish()?;
     world_truth.finish()?;
     kitti::write(args.out.join("labels.txt"), &labels)?;
-    write_file(&args.out.join("poses.txt"), |file| {
-        poses.iter().try_for_each(|pose| writeln!(file, "{}", odometry_line(pose)))
-    })?;
+    write_poses(args.out.join("poses.txt"), &poses)?;
     Ok(args.frames)
 }
 
@@ -71,11 +69,4 @@ fn label(frame: u32, object: &StereoObject) -> Option<kitti::Row> {
         box3: Some(object.track.shape),
         ..kitti::Row::default()
     })
-}
-
-/// The pose as KITTI's odometry files have it: three rows of four, in optical axes.
-fn odometry_line(pose: &Pose) -> String {
-    let turn = Camera::TO_OPTICAL.to_homogeneous();
-    let by_rows = (turn * pose.to_homogeneous() * turn.transpose()).transpose();
-    by_rows.iter().take(12).map(|value| format!("{value:.9}")).collect::<Vec<_>>().join(" ")
 }
