@@ -20,7 +20,8 @@ impl Labelled {
     /// The track nearest to `label` on the ground, and how many metres from it.
     pub fn nearest(&self, label: &kitti::Row) -> Option<(&Track, f64)> {
         let place = label.box3?.center;
-        let distances = self.tracks.iter().map(|track| (track, (track.shape.center - place).xy().norm()));
+        let distances =
+            self.tracks.iter().map(|track| (track, (track.shape.center - place).xy().norm()));
         distances.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
@@ -37,12 +38,23 @@ pub fn road(config: CameraConfig) -> Result<Vec<Labelled>> {
     let folders = ["kitti-tracking/image_02/0010", "kitti-tracking/image_03/0010"];
     let frames = run(config, folders, "kitti-tracking/calib/0010.txt", 1)?;
     let labels = kitti::read(data("kitti-tracking/label_02/0010.txt")?)?;
-    let of_frame = |frame| labels.iter().filter(|row| row.frame == frame && row.id.is_some()).cloned().collect();
-    Ok((0..).zip(frames).map(|(frame, tracks)| Labelled { tracks, labels: of_frame(frame) }).collect())
+    let of_frame = |frame| {
+        labels.iter().filter(|row| row.frame == frame && row.id.is_some()).cloned().collect()
+    };
+    Ok((0..)
+        .zip(frames)
+        .map(|(frame, tracks)| Labelled { tracks, labels: of_frame(frame) })
+        .collect())
 }
 
-fn run(config: CameraConfig, [left, right]: [&str; 2], calibration: &str, repeats: usize) -> Result<Vec<Vec<Track>>> {
-    let mut pipeline = StereoPipeline::builder(read_calibration(data(calibration)?)?).config(config).build()?;
+fn run(
+    config: CameraConfig,
+    [left, right]: [&str; 2],
+    calibration: &str,
+    repeats: usize,
+) -> Result<Vec<Vec<Track>>> {
+    let mut pipeline =
+        StereoPipeline::builder(read_calibration(data(calibration)?)?).config(config).build()?;
     let mut frames = Vec::new();
     for [left, right] in list_pairs(data(left)?, data(right)?)? {
         let (left, right) = (read_rgb(left)?, read_rgb(right)?);

@@ -49,11 +49,19 @@ impl Pets {
 
     /// Runs a pipeline on the sequence's own detections or, if `has_detector`, on its detector's.
     /// It starts at the image of index `start`, which decides the key frames.
-    pub fn run(&self, builder: ImageBuilder, config: CameraConfig, has_detector: bool, start: usize) -> Result<PetsScores> {
+    pub fn run(
+        &self,
+        builder: ImageBuilder,
+        config: CameraConfig,
+        has_detector: bool,
+        start: usize,
+    ) -> Result<PetsScores> {
         let key_frames = config.key_frames;
         let mut pipeline = builder.config(CameraConfig { offline: true, ..config }).build()?;
         let mut online = Vec::new();
-        for (index, pixels) in self.pixels.as_chunks().0.chunks_exact(SIZE.area()).enumerate().skip(start) {
+        for (index, pixels) in
+            self.pixels.as_chunks().0.chunks_exact(SIZE.area()).enumerate().skip(start)
+        {
             let source = match (has_detector, (index - start) % key_frames) {
                 (true, _) => Source::Detector,
                 (false, 0) => self.detections.source(index, SIZE, 1)?,
@@ -63,14 +71,19 @@ impl Pets {
             online.push(pipeline.process_from(time, ImageView::new(SIZE, pixels)?, source)?);
         }
         let times = pipeline.times().clone();
-        Ok(PetsScores { online: self.score(start, online)?, repaired: self.score(start, pipeline.finish()?)?, times })
+        Ok(PetsScores {
+            online: self.score(start, online)?,
+            repaired: self.score(start, pipeline.finish()?)?,
+            times,
+        })
     }
 
     fn score(&self, start: usize, frames: Vec<Vec<Track<ImageBox>>>) -> Result<Summary> {
         let mut sequence = Sequence::new(Iou);
         for (frame, mut tracks) in (start as u64 + 1..).zip(frames) {
             let rows = self.truth.iter().filter(|row| row.frame == frame && row.score != 0.0);
-            let truth: Vec<_> = rows.filter_map(|row| Some(Truth::new(row.id?, row.image_box))).collect();
+            let truth: Vec<_> =
+                rows.filter_map(|row| Some(Truth::new(row.id?, row.image_box))).collect();
             tracks.retain(|track| track.class == Class::Pedestrian);
             sequence.push(frame, &truth, &tracks)?;
         }

@@ -12,18 +12,27 @@ pub const FRAMES: usize = 200;
 
 /// Renders one sequence once, and runs a pipeline with each of `configs` on it, without poses.
 /// Gives each one's scores online and after repair.
-pub fn run(seed: u64, speed: f64, frames: usize, configs: &[CameraConfig]) -> Result<Vec<[RenderedScore; 2]>> {
+pub fn run(
+    seed: u64,
+    speed: f64,
+    frames: usize,
+    configs: &[CameraConfig],
+) -> Result<Vec<[RenderedScore; 2]>> {
     let camera = StereoSim::new(StereoConfig::crossings_at(seed, speed))?;
     let mut runs = Vec::new();
     for config in configs {
         let config = CameraConfig { offline: true, ..config.clone() };
-        runs.push((StereoPipeline::builder(camera.calibration()).config(config).build()?, RenderedScore::default()));
+        runs.push((
+            StereoPipeline::builder(camera.calibration()).config(config).build()?,
+            RenderedScore::default(),
+        ));
     }
     let mut truths = Vec::new();
     for frame in camera.take(frames) {
         let truth = RenderedTruth::new(&frame, false);
         for (pipeline, score) in &mut runs {
-            let output = pipeline.process(&StereoPair::new(frame.time, &frame.left, &frame.right))?;
+            let output =
+                pipeline.process(&StereoPair::new(frame.time, &frame.left, &frame.right))?;
             score.push(&truth, output.tracks())?;
         }
         truths.push(truth);

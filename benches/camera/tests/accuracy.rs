@@ -10,9 +10,13 @@ use perception_bench_camera::{data, depths, pairs, rendered};
 #[ignore = "renders for half a minute"]
 fn rendered_crossings_are_tracked_from_a_moving_camera() {
     let (seed, speed) = rendered::SEQUENCES[2];
-    let [online, _] = &rendered::run(seed, speed, rendered::FRAMES, &[CameraConfig::default()]).unwrap()[0];
+    let [online, _] =
+        &rendered::run(seed, speed, rendered::FRAMES, &[CameraConfig::default()]).unwrap()[0];
     let summary = online.scores().summary();
-    assert!(summary.mota >= 0.85 && summary.idf1 >= 0.85 && online.mean_offset() <= 0.15, "{summary}");
+    assert!(
+        summary.mota >= 0.85 && summary.idf1 >= 0.85 && online.mean_offset() <= 0.15,
+        "{summary}"
+    );
 }
 
 #[test]
@@ -29,14 +33,17 @@ fn real_stereo_depths_are_tracked() {
 fn pets_is_tracked_with_stripes_with_flow_and_with_osnet() {
     let pets = Pets::load().unwrap();
     let run = |builder, key_frames, start| {
-        let scores = pets.run(builder, CameraConfig { key_frames, ..Default::default() }, false, start).unwrap();
+        let scores = pets
+            .run(builder, CameraConfig { key_frames, ..Default::default() }, false, start)
+            .unwrap();
         (scores.online.hota, scores.repaired.hota)
     };
     let every = run(ImagePipeline::builder(), 1, 0);
     assert!(every.0 >= 0.44 && every.1 >= 0.49, "{every:?}");
     let third = (0..3).map(|start| run(ImagePipeline::builder(), 3, start).0).sum::<f64>() / 3.0;
     assert!(every.0 - third < 0.03, "{every:?} {third}");
-    let osnet = perception::models::embedder(data("models/osnet_x0_25_msmt17.onnx").unwrap()).unwrap();
+    let osnet =
+        perception::models::embedder(data("models/osnet_x0_25_msmt17.onnx").unwrap()).unwrap();
     let learned = run(ImagePipeline::builder().boxed_embedder(osnet), 1, 0);
     assert!(learned.0 >= 0.48 && learned.1 >= 0.53, "{learned:?}");
 }

@@ -16,7 +16,10 @@ const FILES: [&str; 5] = ["stereo", "left", "right", "--calib", "calib.txt"];
 /// A folder with this many rendered pairs from a moving camera, and their truth.
 fn recording(frames: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    json(folder.path(), &["simulate", "--stereo", "--crossings", "--speed", "1", "--frames", frames, "--out", "."]);
+    json(
+        folder.path(),
+        &["simulate", "--stereo", "--crossings", "--speed", "1", "--frames", frames, "--out", "."],
+    );
     folder
 }
 
@@ -31,7 +34,11 @@ fn with_no_input_a_rendered_sequence_is_tracked_and_scored() {
     assert!(report["scores"]["mota"].as_f64().unwrap() > 0.6, "{report}");
     assert!(report["ms"]["total"].as_f64() > report["ms"]["match"].as_f64());
     assert!(!kitti::read(folder.path().join("out/kitti.txt")).unwrap().is_empty());
-    assert!(fs::read_to_string(folder.path().join("out/replay.html")).unwrap().contains("\"jpeg\":\"/9j/"));
+    assert!(
+        fs::read_to_string(folder.path().join("out/replay.html"))
+            .unwrap()
+            .contains("\"jpeg\":\"/9j/")
+    );
 }
 
 #[test]
@@ -41,7 +48,14 @@ fn stored_detections_are_tracked_in_the_world_and_through_one_camera() {
     let mut labels = kitti::read(folder.join("labels.txt")).unwrap();
     labels.retain(|row| row.occluded < Some(2.0));
     kitti::write(folder.join("seen.txt"), &labels).unwrap();
-    json(folder, &[&FILES[..], &["--detections", "seen.txt", "--poses", "poses.txt", "--key-frames", "3", "--offline"]].concat());
+    json(
+        folder,
+        &[
+            &FILES[..],
+            &["--detections", "seen.txt", "--poses", "poses.txt", "--key-frames", "3", "--offline"],
+        ]
+        .concat(),
+    );
     assert!(mota(folder, &["eval", "tracks", "world-truth.csv", "out/tracks.csv"], "all") > 0.5);
     json(folder, &["track", "seen.txt", "--images", "left", "--out", "one.txt"]);
     assert!(mota(folder, &["eval", "kitti", "seen.txt", "one.txt"], "pedestrian") > 0.9);
@@ -59,12 +73,23 @@ fn input_that_does_not_fit_together_is_named_and_leaves_earlier_results_whole() 
     };
     says(&["stereo", "right", "left", "--calib", "calib.txt"], "swapped");
     fs::write(folder.join("few.txt"), "1 0 0 0 0 1 0 0 0 0 1 0\n").unwrap();
-    says(&[&FILES[..], &["--poses", "few.txt"]].concat(), "holds 1 pose(s), but there are 2 pair(s)");
-    write_kitti_calibration(folder.join("calib.txt"), &StereoCalibration::ideal(ImageSize::new(640, 480), 500.0, 0.2)).unwrap();
+    says(
+        &[&FILES[..], &["--poses", "few.txt"]].concat(),
+        "holds 1 pose(s), but there are 2 pair(s)",
+    );
+    write_kitti_calibration(
+        folder.join("calib.txt"),
+        &StereoCalibration::ideal(ImageSize::new(640, 480), 500.0, 0.2),
+    )
+    .unwrap();
     says(&FILES, "the images are 1242x375, but the calibration");
-    fs::remove_file(fs::read_dir(folder.join("left")).unwrap().next().unwrap().unwrap().path()).unwrap();
+    fs::remove_file(fs::read_dir(folder.join("left")).unwrap().next().unwrap().unwrap().path())
+        .unwrap();
     says(&FILES, "holds 1 image(s), but right holds 2");
-    says(&["track", "labels.txt", "--images", "left", "--out", "one.txt"], "detections in 1 later frame(s)");
+    says(
+        &["track", "labels.txt", "--images", "left", "--out", "one.txt"],
+        "detections in 1 later frame(s)",
+    );
     assert_eq!(fs::read(folder.join("out/tracks.csv")).unwrap(), earlier);
 }
 
@@ -72,11 +97,19 @@ fn input_that_does_not_fit_together_is_named_and_leaves_earlier_results_whole() 
 #[ignore = "needs PERCEPTION_DATA"]
 fn kitti_masks_place_the_car_ahead() {
     let folder = tempfile::tempdir().unwrap();
-    let [left, right, calibration, masks] = ["image_02/0010", "image_03/0010", "calib/0010.txt", "masks/0010.txt"]
-        .map(|name| data(&format!("kitti-tracking/{name}")));
-    json(folder.path(), &["stereo", &left, &right, "--calib", &calibration, "--detections", &masks]);
+    let [left, right, calibration, masks] =
+        ["image_02/0010", "image_03/0010", "calib/0010.txt", "masks/0010.txt"]
+            .map(|name| data(&format!("kitti-tracking/{name}")));
+    json(
+        folder.path(),
+        &["stereo", &left, &right, "--calib", &calibration, "--detections", &masks],
+    );
     let mut rows = tracks_csv::read(folder.path().join("out/tracks.csv")).unwrap();
-    rows.retain(|row| (row.track.shape.center.x - 20.7).hypot(row.track.shape.center.y + 0.5) < 1.2);
+    rows.retain(|row| {
+        (row.track.shape.center.x - 20.7).hypot(row.track.shape.center.y + 0.5) < 1.2
+    });
     assert_eq!(rows.len(), 7);
-    assert!(rows.iter().all(|row| row.track.id == rows[0].track.id && row.track.class == Class::Car));
+    assert!(
+        rows.iter().all(|row| row.track.id == rows[0].track.id && row.track.class == Class::Car)
+    );
 }

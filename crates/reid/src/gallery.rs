@@ -135,7 +135,13 @@ impl Gallery {
         self.add(track, Looks::default(), last.clone(), last)
     }
 
-    fn add(&mut self, track: Option<TrackId>, looks: Looks, first: Waypoint, last: Waypoint) -> usize {
+    fn add(
+        &mut self,
+        track: Option<TrackId>,
+        looks: Looks,
+        first: Waypoint,
+        last: Waypoint,
+    ) -> usize {
         self.ids_given += 1;
         let (id, confirmed) = (TrackId(self.ids_given), last.clone());
         self.people.push(Person { id, track, looks, first, last, confirmed, stranger: None });
@@ -155,12 +161,16 @@ impl Gallery {
             (person.confirmed, person.stranger) = (person.last.clone(), None);
             return index;
         }
-        let stranger = person.stranger.get_or_insert_with(|| (Looks::default(), person.last.clone()));
+        let stranger =
+            person.stranger.get_or_insert_with(|| (Looks::default(), person.last.clone()));
         stranger.0.add(crop, 1.0);
-        let Some((looks, first)) = person.stranger.take_if(|(looks, _)| looks.count >= STRANGE_CROPS) else {
+        let Some((looks, first)) =
+            person.stranger.take_if(|(looks, _)| looks.count >= STRANGE_CROPS)
+        else {
             return index;
         };
-        let (track, last) = (person.track.take(), std::mem::replace(&mut person.last, person.confirmed.clone()));
+        let (track, last) =
+            (person.track.take(), std::mem::replace(&mut person.last, person.confirmed.clone()));
         self.add(track, looks, first, last)
     }
 

@@ -110,7 +110,7 @@ pub struct MatchConfig {
 
 impl Default for MatchConfig {
     fn default() -> Self {
-        Self { max_absence: 10.0, max_speed: 1.5, min_evidence: 3.0, margin: 1.0 }
+        Self { max_absence: 5.0, max_speed: 1.5, min_evidence: 3.0, margin: 1.0 }
     }
 }
 
@@ -126,7 +126,8 @@ impl MatchConfig {
     /// seen at `to`. `None` if nobody could have walked it.
     pub(crate) fn path_evidence(&self, from: &Waypoint, to: &Waypoint) -> Option<f64> {
         let seconds = to.time.seconds_since(from.time);
-        let is_alike = from.class == to.class || [&from.class, &to.class].contains(&&Class::Unknown);
+        let is_alike =
+            from.class == to.class || [&from.class, &to.class].contains(&&Class::Unknown);
         if seconds <= 0.0 || seconds > self.max_absence || !is_alike {
             return None;
         }

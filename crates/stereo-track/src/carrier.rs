@@ -40,8 +40,12 @@ pub struct Carrier {
 impl Carrier {
     /// A carrier that has seen no frame.
     pub fn new(rule: FlowRule) -> Result<Self, SettingError> {
-        let corners =
-            CornerConfig { max_corners: 24, quality: 0.02, min_distance: 3.0, ..Default::default() };
+        let corners = CornerConfig {
+            max_corners: 24,
+            quality: 0.02,
+            min_distance: 3.0,
+            ..Default::default()
+        };
         // More layers would see mostly background round a person.
         let flow = FlowConfig { layers: 2, ..FlowConfig::default() };
         Ok(Self {
@@ -83,11 +87,17 @@ impl Carrier {
                 return Ok(None);
             }
             let Figure { image_box: area, silhouette, .. } = track.shape;
-            let nearer = visible().map(|other| &other.shape).filter(|other| other.hides(&track.shape));
-            let mask = self.mask(&track.shape, &nearer.map(|other| other.image_box).collect::<Vec<_>>());
+            let nearer =
+                visible().map(|other| &other.shape).filter(|other| other.hides(&track.shape));
+            let mask =
+                self.mask(&track.shape, &nearer.map(|other| other.image_box).collect::<Vec<_>>());
             let shift = self.shift(&mask, track.velocity.xy() * seconds)?;
             Ok(shift.map(|shift| Figure {
-                image_box: ImageBox::from_center(area.center() + shift, area.width(), area.height()),
+                image_box: ImageBox::from_center(
+                    area.center() + shift,
+                    area.width(),
+                    area.height(),
+                ),
                 silhouette,
                 place: None,
                 flow: Some(shift / seconds),

@@ -97,10 +97,14 @@ impl Placer {
         is_carried: bool,
     ) -> Option<Figure> {
         let place = match (sighting.body, self.config.center) {
-            (Some(body), CenterRule::Dominant) => Some(Place { is_sure: true, ..self.measured(body) }),
+            (Some(body), CenterRule::Dominant) => {
+                Some(Place { is_sure: true, ..self.measured(body) })
+            }
             _ => self.locate(sighting, disparity, ground),
         };
-        if place.is_some_and(|place| self.rig.left().depth(place.body.center) < self.config.min_depth) {
+        if place
+            .is_some_and(|place| self.rig.left().depth(place.body.center) < self.config.min_depth)
+        {
             return None;
         }
         let mut image_box = sighting.detection.shape;
@@ -120,7 +124,8 @@ impl Placer {
     /// what the box spans there.
     pub fn at_depth(&self, area: &ImageBox, depth: f64, class: &Class) -> Place {
         let center = self.rig.center() + self.rig.ray(area.center()) * depth;
-        let [width, height] = [area.width(), area.height()].map(|side| side * depth / self.rig.focal_length());
+        let [width, height] =
+            [area.width(), area.height()].map(|side| side * depth / self.rig.focal_length());
         let size = if *class == Class::Car { CAR } else { [width, width, height] };
         self.measured(Box3::new(center, size, 0.0))
     }
@@ -129,9 +134,12 @@ impl Placer {
     /// of that view is blocked or has no depth, it may be.
     pub fn is_seen_through(&self, body: &Box3, disparity: ImageView<f32>) -> bool {
         let Some(area) = self.rig.left().project_box(body) else { return false };
-        let behind = self.rig.disparity(self.rig.left().depth(body.center) + body.size.max()) as f32;
-        let clear = Silhouette::from_fn(&area, |x, y| disparity.known(x, y).is_some_and(|it| it < behind));
-        clear.is_some_and(|clear| Silhouette::FULL.share_inside(&area, &clear, &area) > SEEN_THROUGH)
+        let behind =
+            self.rig.disparity(self.rig.left().depth(body.center) + body.size.max()) as f32;
+        let clear =
+            Silhouette::from_fn(&area, |x, y| disparity.known(x, y).is_some_and(|it| it < behind));
+        clear
+            .is_some_and(|clear| Silhouette::FULL.share_inside(&area, &clear, &area) > SEEN_THROUGH)
     }
 
     fn measured(&self, body: Box3) -> Place {
@@ -140,7 +148,8 @@ impl Placer {
             self.rig.triangulate(pixel, self.rig.disparity(camera.depth(body.center)), NOISE)
         });
         let wander = WANDER.0 * body.size.xy().max().max(WANDER.1);
-        let own = Matrix3::from_diagonal(&Vector3::new(wander, wander, 3.0 * wander).map(|s| s * s));
+        let own =
+            Matrix3::from_diagonal(&Vector3::new(wander, wander, 3.0 * wander).map(|s| s * s));
         Place::new(body, own + stereo.map_or(Matrix3::identity(), |point| point.covariance))
     }
 
@@ -157,7 +166,9 @@ impl Placer {
             None => locator.in_box(disparity, &area, ground),
         }?;
         let mask = sighting.mask.get_or_insert_with(|| {
-            Mask::from_fn(disparity.size(), &area, |x, y| found.disparities.contains(&disparity[(x, y)]))
+            Mask::from_fn(disparity.size(), &area, |x, y| {
+                found.disparities.contains(&disparity[(x, y)])
+            })
         });
         let center = match self.config.center {
             CenterRule::Dominant => found.center.position,
@@ -180,7 +191,8 @@ impl Placer {
         let points = mask.pixels().filter_map(|(x, y)| {
             self.rig.position(Vector2::new(x as f64, y as f64), disparity.known(x, y)?.into())
         });
-        let sum: perception_core::nalgebra::Vector4<f64> = points.map(|point| point.push(1.0)).sum();
+        let sum: perception_core::nalgebra::Vector4<f64> =
+            points.map(|point| point.push(1.0)).sum();
         (sum.w > 0.0).then(|| sum.xyz() / sum.w)
     }
 

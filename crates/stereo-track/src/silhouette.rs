@@ -45,7 +45,8 @@ impl Silhouette {
             return 0.0;
         }
         let own = cells().filter(|&(column, row)| self.holds(column, row));
-        let shared = own.filter(|&(column, row)| other.covers(other_area, middle(area, column, row)));
+        let shared =
+            own.filter(|&(column, row)| other.covers(other_area, middle(area, column, row)));
         shared.count() as f64 / self.count().max(1.0)
     }
 

@@ -30,7 +30,8 @@ impl Snapshot {
         let step = image.width().max(image.height()).div_ceil(MAX_SIDE).max(1);
         let rows = image.rows().step_by(step);
         let pixels: Vec<[u8; 3]> = rows.flat_map(|row| row.iter().step_by(step)).copied().collect();
-        let [width, height] = [image.width(), image.height()].map(|side| side.div_ceil(step) as u32);
+        let [width, height] =
+            [image.width(), image.height()].map(|side| side.div_ceil(step) as u32);
         let mut jpeg = Vec::new();
         let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, QUALITY);
         // Only an image without pixels is refused, and it is then shown as nothing.
@@ -64,12 +65,21 @@ impl Replay {
     ) {
         let boxes = boxes.into_iter().filter(|(_, area)| area.is_finite()).take(MAX_BOXES);
         let boxes = boxes.map(|(track, area)| {
-            let area = [area.left, area.top, area.width(), area.height()].map(|it| it.round() as i32);
+            let area =
+                [area.left, area.top, area.width(), area.height()].map(|it| it.round() as i32);
             json!({"id": track.id.to_string(), "colour": class_colour(&track.class), "area": area})
         });
         let (seconds, pictures) = (self.seconds, &mut self.film.pictures);
-        pictures.offer(|| Picture { seconds, snapshot: snapshot(), camera, boxes: boxes.collect() });
-        let bytes = pictures.items.iter().map(|picture| picture.snapshot.jpeg.len() + 200 * (picture.boxes.len() + 1));
+        pictures.offer(|| Picture {
+            seconds,
+            snapshot: snapshot(),
+            camera,
+            boxes: boxes.collect(),
+        });
+        let bytes = pictures
+            .items
+            .iter()
+            .map(|picture| picture.snapshot.jpeg.len() + 200 * (picture.boxes.len() + 1));
         if bytes.sum::<usize>() > MAX_BYTES {
             pictures.halve();
         }

@@ -11,9 +11,14 @@ fn main() -> anyhow::Result<()> {
         let visible = frame.objects.iter().filter(|object| object.visible_share > 0.8);
         let glimpses: Vec<_> = visible
             .filter_map(|object| {
-                let (track, body) = (object.track.id.0 + if second > 3 { 100 } else { 0 }, object.track.shape);
-                let looks = ColourStripes.describe(frame.left.view(), &Detection::new(object.image_box?).into());
-                Some(Glimpse::new(TrackId(track), body.center.xy(), body.size.z).with_embedding(looks))
+                let (track, body) =
+                    (object.track.id.0 + if second > 3 { 100 } else { 0 }, object.track.shape);
+                let looks = ColourStripes
+                    .describe(frame.left.view(), &Detection::new(object.image_box?).into());
+                Some(
+                    Glimpse::new(TrackId(track), body.center.xy(), body.size.z)
+                        .with_embedding(looks),
+                )
             })
             .collect();
         for (glimpse, person) in glimpses.iter().zip(gallery.identify(frame.time, &glimpses)?) {

@@ -9,8 +9,15 @@ fn main() -> anyhow::Result<()> {
     for frame in camera.take(20) {
         let output = pipeline.process(&StereoPair::new(frame.time, &frame.left, &frame.right))?;
         for (track, outline) in output.tracks().iter().zip(output.outlines()) {
-            let (id, class, at, column) = (track.id, &track.class, track.shape.center, outline.left.center().x);
-            println!("{} s: {class} {id} at ({:.2}, {:.2}), {:.1} m/s, column {column:.0}", frame.time, at.x, at.y, track.speed());
+            let (id, class, at, column) =
+                (track.id, &track.class, track.shape.center, outline.left.center().x);
+            println!(
+                "{} s: {class} {id} at ({:.2}, {:.2}), {:.1} m/s, column {column:.0}",
+                frame.time,
+                at.x,
+                at.y,
+                track.speed()
+            );
         }
     }
     Ok(())

@@ -10,16 +10,29 @@ use perception_bench_camera::{data, depths, pairs, rendered};
 
 fn main() -> Result<()> {
     let third = CameraConfig { key_frames: 3, ..CameraConfig::default() };
-    let configs = [("default", CameraConfig::default()), ("every third", third), ("thesis", CameraConfig::thesis())];
+    let configs = [
+        ("default", CameraConfig::default()),
+        ("every third", third),
+        ("thesis", CameraConfig::thesis()),
+    ];
     let row = |case: String, summary: Summary, rest: String| println!("{case:36}{summary}  {rest}");
     println!("{:36}{}", "", Summary::HEADER);
     match std::env::args().nth(1).as_deref() {
         Some("rendered") => {
             for (seed, speed) in rendered::SEQUENCES {
-                let runs = rendered::run(seed, speed, rendered::FRAMES, &configs.clone().map(|(_, config)| config))?;
+                let runs = rendered::run(
+                    seed,
+                    speed,
+                    rendered::FRAMES,
+                    &configs.clone().map(|(_, config)| config),
+                )?;
                 for ((name, _), scores) in configs.iter().zip(runs) {
                     for (when, score) in ["online", "repaired"].into_iter().zip(scores) {
-                        row(format!("{seed}, {speed} m/s, {name}, {when}"), score.scores().summary(), format!("{:.3} m", score.mean_offset()));
+                        row(
+                            format!("{seed}, {speed} m/s, {name}, {when}"),
+                            score.scores().summary(),
+                            format!("{:.3} m", score.mean_offset()),
+                        );
                     }
                 }
             }
@@ -28,7 +41,8 @@ fn main() -> Result<()> {
             let pets = Pets::load()?;
             for (name, config) in configs {
                 for start in 0..config.key_frames {
-                    let scores = pets.run(ImagePipeline::builder(), config.clone(), false, start)?;
+                    let scores =
+                        pets.run(ImagePipeline::builder(), config.clone(), false, start)?;
                     row(format!("{name} from {start}, online"), scores.online, String::new());
                     row(format!("{name} from {start}, repaired"), scores.repaired, String::new());
                 }
@@ -53,9 +67,20 @@ fn main() -> Result<()> {
         }
         Some("pairs") => {
             let config = CameraConfig::default();
-            for frame in [pairs::pedestrian(config.clone())?].into_iter().chain(pairs::road(config)?) {
-                let Some((track, metres)) = frame.labels.first().and_then(|label| frame.nearest(label)) else { continue };
-                println!("{} {} is {metres:.2} m from the label; {} track(s) in all", track.class, track.id, frame.tracks.len());
+            for frame in
+                [pairs::pedestrian(config.clone())?].into_iter().chain(pairs::road(config)?)
+            {
+                let Some((track, metres)) =
+                    frame.labels.first().and_then(|label| frame.nearest(label))
+                else {
+                    continue;
+                };
+                println!(
+                    "{} {} is {metres:.2} m from the label; {} track(s) in all",
+                    track.class,
+                    track.id,
+                    frame.tracks.len()
+                );
             }
         }
         _ => bail!("usage: camera-accuracy rendered|pets|networks|depths|pairs"),

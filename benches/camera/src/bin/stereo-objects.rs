@@ -31,17 +31,28 @@ const CAST: [(Kind, f64); 8] = [
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let [folder, first, count] = &args[..] else { bail!("usage: stereo-objects FOLDER FIRST_SCENE SCENES") };
-    let (clusterer, classifier) = (Box::new(stereo_clusterer()), Box::new(PointClassifier::embedded()));
+    let [folder, first, count] = &args[..] else {
+        bail!("usage: stereo-objects FOLDER FIRST_SCENE SCENES")
+    };
+    let (clusterer, classifier) =
+        (Box::new(stereo_clusterer()), Box::new(PointClassifier::embedded()));
     let mut detector = CloudDetector::new(CloudConfig::default(), clusterer, classifier)?;
     let mut matcher = SemiGlobalMatcher::default();
     for scene in (first.parse::<u64>()?..).take(count.parse()?) {
         let mut camera = StereoSim::new(street(FIRST_SEED + scene))?;
         let (calibration, Some(frame)) = (&camera.calibration(), camera.next()) else { continue };
-        let disparity = matcher.compute(frame.left.to_gray().view(), frame.right.to_gray().view())?;
-        let ground = GroundEstimator::new(StereoRig::new(calibration)?, GroundConfig::default())?.update(disparity.view());
-        let depth = Depth { disparity: disparity.view(), calibration, ground: ground.map(|ground| ground.plane) };
-        for (number, candidate) in detector.candidates(&depth).map_err(|error| anyhow!(error))?.iter().enumerate() {
+        let disparity =
+            matcher.compute(frame.left.to_gray().view(), frame.right.to_gray().view())?;
+        let ground = GroundEstimator::new(StereoRig::new(calibration)?, GroundConfig::default())?
+            .update(disparity.view());
+        let depth = Depth {
+            disparity: disparity.view(),
+            calibration,
+            ground: ground.map(|ground| ground.plane),
+        };
+        for (number, candidate) in
+            detector.candidates(&depth).map_err(|error| anyhow!(error))?.iter().enumerate()
+        {
             let Some(class) = label(candidate, &frame) else { continue };
             let folder = Path::new(folder).join(class.name()).join(scene.to_string());
             std::fs::create_dir_all(&folder)?;
@@ -63,14 +74,18 @@ fn street(seed: u64) -> StereoConfig {
     let (mut actors, mut taken) = (Vec::new(), Vec::<[f64; 3]>::new());
     for _ in 0..rng.random_range(10..40) {
         let &(kind, radius) = CAST.choose(&mut rng).unwrap_or(&CAST[0]);
-        let (range, bearing) = (rng.random_range(3.0 + 3.0 * radius..30.0), mount.yaw + rng.random_range(-0.7..0.7));
-        let (x, y) = (mount.position[0] + range * bearing.cos(), mount.position[1] + range * bearing.sin());
-        if y.abs() > 7.5 || taken.iter().any(|[a, b, other]| (x - a).hypot(y - b) < radius + other) {
+        let (range, bearing) =
+            (rng.random_range(3.0 + 3.0 * radius..30.0), mount.yaw + rng.random_range(-0.7..0.7));
+        let (x, y) =
+            (mount.position[0] + range * bearing.cos(), mount.position[1] + range * bearing.sin());
+        if y.abs() > 7.5 || taken.iter().any(|[a, b, other]| (x - a).hypot(y - b) < radius + other)
+        {
             continue;
         }
         taken.push([x, y, radius]);
         // Most traffic runs along the street.
-        let turn = if radius > 0.9 && rng.random_bool(0.6) { 0.0 } else { rng.random_range(-1.6..1.6) };
+        let turn =
+            if radius > 0.9 && rng.random_bool(0.6) { 0.0 } else { rng.random_range(-1.6..1.6) };
         let speed = rng.random_range(0.01..1.8) * if rng.random() { 1.0 } else { -1.0 };
         let next = [1.0, x + speed * f64::cos(turn), y + speed * f64::sin(turn)];
         actors.push(Actor::new(kind, [[0.0, x, y], next]));

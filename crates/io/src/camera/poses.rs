@@ -17,14 +17,22 @@ pub fn read_poses(path: impl AsRef<Path>) -> Result<Vec<Pose>> {
     let path = path.as_ref();
     Table::new(path, &read_table(path)?).parse_rows(|row| {
         if row.len() != 12 {
-            return Err(row.error(format!("{} numbers, but a pose is three rows of four", row.len())));
+            return Err(
+                row.error(format!("{} numbers, but a pose is three rows of four", row.len()))
+            );
         }
-        let matrix = Camera::TO_OPTICAL.transpose() * Matrix3x4::from_row_slice(&row.finite_run(0, ["pose"; 12])?);
+        let matrix = Camera::TO_OPTICAL.transpose()
+            * Matrix3x4::from_row_slice(&row.finite_run(0, ["pose"; 12])?);
         let turn = matrix.fixed_columns::<3>(0) * Camera::TO_OPTICAL;
-        if (turn * turn.transpose() - Matrix3::identity()).amax() > SLACK || turn.determinant() < 0.0 {
+        if (turn * turn.transpose() - Matrix3::identity()).amax() > SLACK
+            || turn.determinant() < 0.0
+        {
             return Err(row.error("the first three columns are not a rotation"));
         }
-        let mut pose = Pose::from_parts(matrix.column(3).into_owned().into(), Rotation3::from_matrix_unchecked(turn).into());
+        let mut pose = Pose::from_parts(
+            matrix.column(3).into_owned().into(),
+            Rotation3::from_matrix_unchecked(turn).into(),
+        );
         pose.rotation.renormalize();
         Ok(pose)
     })
@@ -36,7 +44,8 @@ pub fn write_poses(path: impl AsRef<Path>, poses: &[Pose]) -> Result<()> {
     write_file(path.as_ref(), |file| {
         poses.iter().try_for_each(|pose| {
             let by_rows = (turn * pose.to_homogeneous() * turn.transpose()).transpose();
-            let numbers: Vec<_> = by_rows.iter().take(12).map(|value| format!("{value:.9}")).collect();
+            let numbers: Vec<_> =
+                by_rows.iter().take(12).map(|value| format!("{value:.9}")).collect();
             writeln!(file, "{}", numbers.join(" "))
         })
     })

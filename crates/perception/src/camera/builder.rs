@@ -2,6 +2,7 @@ use perception_core::{
     Classifier, Clusterer, Detector, Embedder, Pose, StereoCalibration, StereoMatcher, check_range,
 };
 use pointnet::PointClassifier;
+use pointnet::nn::Weights;
 use reid::{ColourStripes, Gallery, Repair};
 use stereo_geom::{GroundEstimator, SemiGlobalMatcher, StereoRig};
 use stereo_track::{Carrier, CloudDetector, KeyFrameTracker, Placer};
@@ -12,6 +13,9 @@ use super::hindsight::Hindsight;
 use super::{CameraConfig, CameraError, ImagePipeline, StereoPipeline, TrackerChoice};
 use crate::StageTimes;
 use crate::site::Watch;
+
+/// Trained on rendered stereo clouds, with each point's height above the ground as its feature.
+const STEREO_CLASSIFIER: &[u8] = include_bytes!("../../weights/stereo-classifier.safetensors");
 
 /// Makes an [`ImagePipeline`].
 pub type ImageBuilder = CameraBuilder<()>;
@@ -104,7 +108,12 @@ impl ImageBuilder {
 
 impl StereoBuilder {
     pub(super) fn new(calibration: StereoCalibration) -> Self {
-        Self::with_rig(StereoStages { calibration, matcher: None, clusterer: None, classifier: None })
+        Self::with_rig(StereoStages {
+            calibration,
+            matcher: None,
+            clusterer: None,
+            classifier: None,
+        })
     }
 
     /// Uses this matcher.
@@ -139,7 +148,9 @@ impl StereoBuilder {
             let classifier = match (classifier, &config.classifier) {
                 (Some(classifier), _) => classifier,
                 (None, Some(weights)) => Box::new(PointClassifier::load(weights)?),
-                (None, None) => Box::new(PointClassifier::embedded()),
+                (None, None) => {
+                    Box::new(PointClassifier::new(&Weights::from_bytes(STEREO_CLASSIFIER)?)?)
+                }
             };
             let detector = CloudDetector::new(config.detector, clusterer, classifier)?;
             following.detector = Some(Box::new(detector));

@@ -93,7 +93,11 @@ impl CameraConfig {
             offline: true,
             report_hidden: 0.0,
             refine: RefineSettings { max_gap: 0.0, ..RefineSettings::default() },
-            place: PlacerConfig { center: CenterRule::Mean, boxes: BoxRule::ThreeToOne, min_depth: 2.0 },
+            place: PlacerConfig {
+                center: CenterRule::Mean,
+                boxes: BoxRule::ThreeToOne,
+                min_depth: 2.0,
+            },
             ..Self::default()
         }
     }
@@ -102,7 +106,9 @@ impl CameraConfig {
         // Gaps are filled after the repair, which may part what lies on their two sides.
         let refine = self.offline.then(|| RefineSettings { max_gap: 0.0, ..self.refine.clone() });
         Ok(match &self.track {
-            TrackerChoice::Kalman(settings) => Box::new(Lifecycle::new(settings.tracker()?, refine)?),
+            TrackerChoice::Kalman(settings) => {
+                Box::new(Lifecycle::new(settings.tracker()?, refine)?)
+            }
             TrackerChoice::Cascade(cascade) => Box::new(Lifecycle::new(cascade.tracker()?, None)?),
         })
     }
@@ -111,5 +117,6 @@ impl CameraConfig {
 /// The built-in detector's clusterer. Its gaps are narrower than a LiDAR's, since a stereo cloud is dense.
 pub fn stereo_clusterer() -> ObjectClusterer {
     let neighbours = RangeAwareConfig { gap: 0.18, gap_per_metre: 0.01, vertical_stretch: 2.0 };
-    ObjectClusterer::new(ObjectConfig { min_points: 10, neighbours }).expect("the settings are valid")
+    ObjectClusterer::new(ObjectConfig { min_points: 10, neighbours })
+        .expect("the settings are valid")
 }

@@ -24,11 +24,15 @@ pub(super) fn worth_embedding(
     let crop = |(detection, seen): (usize, &Detection<Figure>)| {
         let area = &seen.shape.image_box;
         let nearer = detections.iter().filter(|other| other.shape.hides(&seen.shape));
-        let covered: f64 = nearer.map(|other| other.shape.image_box.intersection(area).area()).sum();
+        let covered: f64 =
+            nearer.map(|other| other.shape.image_box.intersection(area).area()).sum();
         let is_clean = covered <= MOST_COVERED.1 * area.area();
-        let mut rivals = predicted.iter().filter(|track| track.shape.image_box.iou(area) > RIVAL_IOU);
+        let mut rivals =
+            predicted.iter().filter(|track| track.shape.image_box.iou(area) > RIVAL_IOU);
         let is_wanted = match (rivals.next(), rivals.next()) {
-            (Some(only), None) if only.hidden_for == 0.0 => is_clean && only.id.is_none_or(&is_stale),
+            (Some(only), None) if only.hidden_for == 0.0 => {
+                is_clean && only.id.is_none_or(&is_stale)
+            }
             _ => covered <= MOST_COVERED.0 * area.area(),
         };
         is_wanted.then_some(Crop { detection, is_clean })

@@ -47,8 +47,12 @@ impl Following {
     /// Refuses a frame that cannot follow the last.
     pub fn check(&self, time: Timestamp, size: ImageSize) -> Result<(), CameraError> {
         match self.latest {
-            Some((previous, _)) if time <= previous => Err(CameraError::TimeOrder { time, previous }),
-            Some((_, previous)) if size != previous => Err(CameraError::SizeChanged { size, previous }),
+            Some((previous, _)) if time <= previous => {
+                Err(CameraError::TimeOrder { time, previous })
+            }
+            Some((_, previous)) if size != previous => {
+                Err(CameraError::SizeChanged { size, previous })
+            }
             _ => Ok(()),
         }
     }
@@ -127,7 +131,9 @@ impl Following {
             [] => Ok(Vec::new()),
             _ => self.embedder.embed(shot.image, &objects),
         });
-        for (crop, embedding) in crops.iter().zip(embeddings.map_err(CameraError::in_stage("embed"))?) {
+        for (crop, embedding) in
+            crops.iter().zip(embeddings.map_err(CameraError::in_stage("embed"))?)
+        {
             looks[crop.detection] = crop.is_clean.then(|| embedding.clone());
             detections[crop.detection].appearance = Some(embedding);
         }
@@ -146,7 +152,8 @@ impl Following {
         let seconds = time.seconds_since(previous);
         let carried = self.times.time("flow", || self.carrier.carry(gray.view(), &before, seconds));
         let mut placed = |figure: Figure| {
-            let mask = figure.silhouette.map(|outline| outline.to_mask(&figure.image_box, gray.size()));
+            let mask =
+                figure.silhouette.map(|outline| outline.to_mask(&figure.image_box, gray.size()));
             let mut sighting = Sighting { mask, ..Detection::new(figure.image_box).into() };
             let Figure { image_box, place, .. } = place(&mut sighting, true)?;
             Some(Detection::new(Figure { image_box, place, ..figure }))
@@ -163,7 +170,11 @@ pub(super) fn glimpse(track: &Track<Figure>, looks: &CleanLooks) -> Glimpse {
     let area = &track.shape.image_box;
     let (position, velocity, height) = match &track.shape.place {
         Some(place) => (place.body.center.xy(), place.velocity.xy(), place.body.size.max()),
-        None => (Vector2::new(area.center().x, area.bottom), track.velocity.xy(), area.height().max(area.width())),
+        None => (
+            Vector2::new(area.center().x, area.bottom),
+            track.velocity.xy(),
+            area.height().max(area.width()),
+        ),
     };
     let embedding = track.detection.and_then(|index| looks.get(index)?.clone());
     Glimpse { track: track.id, position, velocity, height, class: track.class.clone(), embedding }

@@ -31,13 +31,20 @@ impl Hindsight {
 
     /// `smoothed` are the tracker's own second thoughts, if it has any.
     pub fn finish(self, smoothed: Option<Frames>) -> Result<Frames, EmbeddingLength> {
-        let mut frames = smoothed.filter(|all| all.len() == self.times.len()).unwrap_or(self.tracks);
+        let mut frames =
+            smoothed.filter(|all| all.len() == self.times.len()).unwrap_or(self.tracks);
         frames.iter_mut().for_each(|tracks| tracks.retain(|track| track.state == TrackState::Seen));
         let glimpses: Vec<_> = (self.times.iter().zip(&frames).zip(&self.looks))
-            .map(|((time, tracks), looks)| (*time, tracks.iter().map(|track| glimpse(track, looks)).collect()))
+            .map(|((time, tracks), looks)| {
+                (*time, tracks.iter().map(|track| glimpse(track, looks)).collect())
+            })
             .collect();
         let ids = self.repair.run(&glimpses)?;
-        frames.iter_mut().flatten().zip(ids.into_iter().flatten()).for_each(|(track, id)| track.id = id);
+        frames
+            .iter_mut()
+            .flatten()
+            .zip(ids.into_iter().flatten())
+            .for_each(|(track, id)| track.id = id);
         fill_gaps(&mut frames, &self.times, self.max_gap);
         Ok(frames)
     }
@@ -49,10 +56,13 @@ fn fill_gaps(frames: &mut Frames, times: &[Timestamp], max_gap: f64) {
     for frame in 0..frames.len() {
         let (earlier, rest) = frames.split_at_mut(frame);
         for track in &rest[0] {
-            let Some((then, before)) = last_seen.insert(track.id, (frame, track.shape)) else { continue };
+            let Some((then, before)) = last_seen.insert(track.id, (frame, track.shape)) else {
+                continue;
+            };
             let gap = times[frame].seconds_since(times[then]);
             for hidden in (then + 1..frame).take_while(|_| gap > 0.0 && gap <= max_gap) {
-                let shape = before.between(&track.shape, times[hidden].seconds_since(times[then]) / gap);
+                let shape =
+                    before.between(&track.shape, times[hidden].seconds_since(times[then]) / gap);
                 let state = TrackState::Coasting;
                 earlier[hidden].push(Track { shape, state, detection: None, ..track.clone() });
             }

@@ -42,7 +42,8 @@ impl ImagePipeline {
             let silhouette = sighting.mask.as_ref().and_then(|mask| Silhouette::of(mask, &area));
             Some(Figure { silhouette, ..area.into() })
         };
-        let tracks = self.following.step(time, &Shot::new(image), image.to_gray(), source, &mut outline)?;
+        let tracks =
+            self.following.step(time, &Shot::new(image), image.to_gray(), source, &mut outline)?;
         self.following.times.record("total", start.elapsed());
         Ok(boxes(&tracks))
     }

@@ -41,7 +41,26 @@ pub use self::stored::StoredSightings;
 
 /// The same track with another kind of shape.
 fn reshaped<Old, New>(track: &Track<Old>, shape: New) -> Track<New> {
-    let Track { id, state, velocity, position_covariance, velocity_covariance, score, detection, .. } = *track;
+    let Track {
+        id,
+        state,
+        velocity,
+        position_covariance,
+        velocity_covariance,
+        score,
+        detection,
+        ..
+    } = *track;
     let class = track.class.clone();
-    Track { id, state, shape, velocity, position_covariance, velocity_covariance, class, score, detection }
+    Track {
+        id,
+        state,
+        shape,
+        velocity,
+        position_covariance,
+        velocity_covariance,
+        class,
+        score,
+        detection,
+    }
 }

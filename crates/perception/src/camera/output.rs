@@ -84,10 +84,23 @@ pub(super) struct View {
 
 impl View {
     /// Shows `tracks` to the site's watch, too.
-    pub fn describe(self, rig: &StereoRig, tracks: &[Track<Figure>], watch: &mut Watch) -> Result<StereoOutput, CameraError> {
-        let (tracks, outlines): (Vec<_>, _) = tracks.iter().filter_map(|track| self.in_space(rig, track)).unzip();
+    pub fn describe(
+        self,
+        rig: &StereoRig,
+        tracks: &[Track<Figure>],
+        watch: &mut Watch,
+    ) -> Result<StereoOutput, CameraError> {
+        let (tracks, outlines): (Vec<_>, _) =
+            tracks.iter().filter_map(|track| self.in_space(rig, track)).unzip();
         let events = watch.observe(self.time, self.health, &tracks)?;
-        Ok(StereoOutput { tracks, outlines, events, health: watch.health(), view: self, rectified: None })
+        Ok(StereoOutput {
+            tracks,
+            outlines,
+            events,
+            health: watch.health(),
+            view: self,
+            rectified: None,
+        })
     }
 
     fn in_space(&self, rig: &StereoRig, track: &Track<Figure>) -> Option<(Track, Outline)> {
@@ -98,9 +111,13 @@ impl View {
         }
         let center = self.pose.inverse_transform_point(&body.center.into()).coords;
         let depth = Some(rig.left().depth(center)).filter(|depth| *depth > 0.0)?;
-        let foot = self.ground.and_then(|ground| FootPoint::under(rig, &ground, center)).map(|foot| {
-            FootPoint { position: self.pose.transform_point(&foot.position.into()).coords, ..foot }
-        });
+        let foot =
+            self.ground.and_then(|ground| FootPoint::under(rig, &ground, center)).map(|foot| {
+                FootPoint {
+                    position: self.pose.transform_point(&foot.position.into()).coords,
+                    ..foot
+                }
+            });
         let track = Track {
             velocity: place.velocity,
             position_covariance: place.covariance,

@@ -31,7 +31,10 @@ impl RenderedTruth {
     /// The truth for a pipeline that is given the frame's pose, or for one that is not.
     pub fn new(frame: &StereoFrame, has_pose: bool) -> Self {
         if has_pose {
-            return Self { objects: frame.world_truth(VISIBLE, RANGE), camera: frame.pose.translation.vector };
+            return Self {
+                objects: frame.world_truth(VISIBLE, RANGE),
+                camera: frame.pose.translation.vector,
+            };
         }
         Self { objects: frame.truth(VISIBLE, RANGE), camera: Vector3::zeros() }
     }
@@ -49,7 +52,10 @@ impl RenderedScore {
     pub fn push(&mut self, truth: &RenderedTruth, tracks: &[Track]) -> Result<(), MetricError> {
         let is_person = |track: &&Track| track.class == Class::Pedestrian;
         let objects: Vec<_> = (truth.objects.iter().filter(is_person))
-            .map(|object| Truth::new(object.id.0, object.shape).ignored_if(object.state == TrackState::Coasting))
+            .map(|object| {
+                Truth::new(object.id.0, object.shape)
+                    .ignored_if(object.state == TrackState::Coasting)
+            })
             .collect();
         let tracks: Vec<_> = tracks.iter().filter(is_person).cloned().collect();
         let is_far = |index: usize| (tracks[index].shape.center - truth.camera).xy().norm() > RANGE;

@@ -1,8 +1,8 @@
 use std::time::Instant;
 
 use perception_core::{
-    Depth, DisparityMap, Event, Health, ImageSize, ImageView, Pose, RgbImage, Shot, Sighting, StereoCalibration,
-    StereoMatcher, Timestamp, TrackState,
+    Depth, DisparityMap, Event, Health, ImageSize, ImageView, Pose, RgbImage, Shot, Sighting,
+    StereoCalibration, StereoMatcher, Timestamp, TrackState,
 };
 use scene_events::Monitor;
 use stereo_geom::{Error, GroundEstimator, Rectifier, Side, StereoRig};
@@ -72,18 +72,30 @@ impl StereoPipeline {
 
     /// [`process`](Self::process), with the objects taken from `source`. Its boxes and masks are
     /// those of the rectified left image.
-    pub fn process_from(&mut self, pair: &StereoPair, source: Source) -> Result<StereoOutput, CameraError> {
+    pub fn process_from(
+        &mut self,
+        pair: &StereoPair,
+        source: Source,
+    ) -> Result<StereoOutput, CameraError> {
         let start = Instant::now();
         let rectified = self.rectify(pair)?;
-        let [left, right] = rectified.as_ref().map_or([pair.left, pair.right], |own| own.each_ref().map(RgbImage::view));
+        let [left, right] = rectified
+            .as_ref()
+            .map_or([pair.left, pair.right], |own| own.each_ref().map(RgbImage::view));
         self.following.check(pair.time, left.size())?;
         let (times, gray) = (&mut self.following.times, left.to_gray());
         times
-            .time("match", || self.matcher.match_pair(gray.view(), right.to_gray().view(), &mut self.disparity))
+            .time("match", || {
+                self.matcher.match_pair(gray.view(), right.to_gray().view(), &mut self.disparity)
+            })
             .map_err(CameraError::in_stage("match"))?;
         let disparity = self.disparity.view();
-        let ground = times.time("ground", || self.ground.update(disparity)).map(|ground| ground.plane);
-        let shot = Shot { image: left, depth: Some(Depth { disparity, calibration: &self.calibration, ground }) };
+        let ground =
+            times.time("ground", || self.ground.update(disparity)).map(|ground| ground.plane);
+        let shot = Shot {
+            image: left,
+            depth: Some(Depth { disparity, calibration: &self.calibration, ground }),
+        };
         let pose = self.mount * pair.pose;
         let mut place = |sighting: &mut Sighting, is_carried| {
             let figure = self.placer.place(sighting, disparity, ground.as_ref(), is_carried)?;
@@ -92,10 +104,12 @@ impl StereoPipeline {
         let mut tracks = self.following.step(pair.time, &shot, gray, source, &mut place)?;
         tracks.retain(|track| {
             let body = track.shape.place.map(|place| place.body.transformed(&pose.inverse()));
-            track.state == TrackState::Seen || body.is_some_and(|body| !self.placer.is_seen_through(&body, disparity))
+            track.state == TrackState::Seen
+                || body.is_some_and(|body| !self.placer.is_seen_through(&body, disparity))
         });
 
-        let health = if disparity.density() < LEAST_DENSITY { Health::Blocked } else { Health::Ready };
+        let health =
+            if disparity.density() < LEAST_DENSITY { Health::Blocked } else { Health::Ready };
         let view = View { time: pair.time, pose, health, ground };
         self.views.iter_mut().for_each(|views| views.push(view));
         let output = view.describe(&self.rig, &tracks, &mut self.watch)?;

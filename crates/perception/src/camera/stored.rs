@@ -47,18 +47,29 @@ impl StoredSightings {
         let is_mot = file.format == Some(DetectionFormat::Mot);
         let rows = file.rows.iter().map(|row| {
             let area = row.image_box.filter(|area| area.width() >= 0.0 && area.height() >= 0.0);
-            let area = area.ok_or_else(|| Error::at_line(&file.path, row.line, "this row has no proper image box"))?;
+            let area = area.ok_or_else(|| {
+                Error::at_line(&file.path, row.line, "this row has no proper image box")
+            })?;
             if is_mot && row.frame == 0 {
-                return Err(Error::at_line(&file.path, row.line, "MOTChallenge counts frames from 1, not 0"));
+                return Err(Error::at_line(
+                    &file.path,
+                    row.line,
+                    "MOTChallenge counts frames from 1, not 0",
+                ));
             }
             let class = if is_mot { Class::Pedestrian } else { row.class.clone() };
-            let detection = Detection::new(area).with_score(row.score.unwrap_or(1.0) as f32).with_class(class);
+            let detection =
+                Detection::new(area).with_score(row.score.unwrap_or(1.0) as f32).with_class(class);
             Ok((row.frame, Stored::Boxed(Box::new(detection.into()))))
         });
         Ok(Self::gather(&file.path, is_mot.into(), rows.collect::<Result<Vec<_>>>()?))
     }
 
-    fn gather(path: &Path, first_frame: u64, rows: impl IntoIterator<Item = (u64, Stored)>) -> Self {
+    fn gather(
+        path: &Path,
+        first_frame: u64,
+        rows: impl IntoIterator<Item = (u64, Stored)>,
+    ) -> Self {
         let mut frames = BTreeMap::<u64, Vec<Stored>>::new();
         rows.into_iter().for_each(|(frame, row)| frames.entry(frame).or_default().push(row));
         let steps = frames.keys().zip(frames.keys().skip(1)).map(|(from, to)| to - from);
@@ -77,7 +88,9 @@ impl StoredSightings {
         let frame = self.first_frame + index as u64;
         let listed = self.frames.get(&frame);
         let is_key = match self.frames.keys().next() {
-            Some(start) if self.pace > 1 => listed.is_some() || frame.abs_diff(*start).is_multiple_of(self.pace),
+            Some(start) if self.pace > 1 => {
+                listed.is_some() || frame.abs_diff(*start).is_multiple_of(self.pace)
+            }
             _ => index.is_multiple_of(key_frames),
         };
         if !is_key {
@@ -86,7 +99,8 @@ impl StoredSightings {
         let sightings = listed.into_iter().flatten().filter_map(|stored| match stored {
             Stored::Boxed(sighting) => Some(Ok(Sighting::clone(sighting))),
             Stored::Masked(row) if row.size != size => {
-                let cause = format!("the mask is for a {} image, but the images are {size}", row.size);
+                let cause =
+                    format!("the mask is for a {} image, but the images are {size}", row.size);
                 Some(Err(Error::at_line(&self.path, row.line, cause)))
             }
             Stored::Masked(row) => {

@@ -39,8 +39,12 @@ impl TrackJob {
             })
         };
         match &self.settings.camera.track {
-            TrackerChoice::Kalman(own) => self.run_with(file, own.tracker()?, figure, describe, progress),
-            TrackerChoice::Cascade(own) => self.run_with(file, own.tracker()?, figure, describe, progress),
+            TrackerChoice::Kalman(own) => {
+                self.run_with(file, own.tracker()?, figure, describe, progress)
+            }
+            TrackerChoice::Cascade(own) => {
+                self.run_with(file, own.tracker()?, figure, describe, progress)
+            }
         }
     }
 
@@ -59,7 +63,9 @@ impl TrackJob {
         let (stored, paths) = (StoredSightings::new(file)?, list_images(images)?);
         if let beyond @ 1.. = stored.frames_after(paths.len()) {
             let (count, file) = (paths.len(), file.path.display());
-            let cause = format!("holds {count} image(s), but {file} has detections in {beyond} later frame(s)");
+            let cause = format!(
+                "holds {count} image(s), but {file} has detections in {beyond} later frame(s)"
+            );
             return Err(Error::invalid(images, cause));
         }
         let config = &self.settings.camera;
@@ -100,7 +106,9 @@ impl TrackJob {
 fn in_file(path: &Path) -> impl Fn(CameraError) -> Error {
     move |error| match error {
         CameraError::Setting(error) => error.into(),
-        CameraError::Stage { stage, source } => Error::invalid(path, format!("the {stage} stage failed: {source}")),
+        CameraError::Stage { stage, source } => {
+            Error::invalid(path, format!("the {stage} stage failed: {source}"))
+        }
         other => Error::invalid(path, other),
     }
 }

@@ -18,8 +18,11 @@ fn body(left: usize, top: usize) -> ImageBox {
 fn picture(bodies: &[ImageBox]) -> RgbImage {
     Image::from_fn(ImageSize::new(400, 160), |x, y| {
         let here = ImageBox::from_corner(x as f64, y as f64, 1.0, 1.0);
-        let Some(who) = bodies.iter().rposition(|body| body.iou(&here) > 0.0) else { return [110; 3] };
-        let (across, down) = ((x - bodies[who].left as usize) / 5, (y - bodies[who].top as usize) / 5);
+        let Some(who) = bodies.iter().rposition(|body| body.iou(&here) > 0.0) else {
+            return [110; 3];
+        };
+        let (across, down) =
+            ((x - bodies[who].left as usize) / 5, (y - bodies[who].top as usize) / 5);
         let mut colour = [((across * 37 + down * 91).pow(2) % 83) as u8; 3];
         colour[who] += 150;
         colour
@@ -33,7 +36,9 @@ fn seen(bodies: &[ImageBox]) -> Source {
 #[test]
 fn flow_follows_a_turn_that_happens_between_key_frames() {
     let mut pipeline = ImagePipeline::builder().build().unwrap();
-    for (frame, (left, top)) in [(50, 40), (53, 40), (56, 40), (57, 42), (55, 44), (52, 46)].into_iter().enumerate() {
+    for (frame, (left, top)) in
+        [(50, 40), (53, 40), (56, 40), (57, 42), (55, 44), (52, 46)].into_iter().enumerate()
+    {
         let bodies = [body(left, top)];
         let source = if frame == 0 { seen(&bodies) } else { Source::Flow };
         let tracks = pipeline.process_from(time(frame), picture(&bodies).view(), source).unwrap();
@@ -56,7 +61,8 @@ fn someone_hidden_for_longer_than_a_track_lives_keeps_their_id_and_hindsight_fil
     let mut pipeline = ImagePipeline::builder().config(config).build().unwrap();
     for frame in 0..60 {
         let bodies = Vec::from_iter((!(20..45).contains(&frame)).then(|| body(20 + 4 * frame, 40)));
-        let tracks = pipeline.process_from(time(frame), picture(&bodies).view(), seen(&bodies)).unwrap();
+        let tracks =
+            pipeline.process_from(time(frame), picture(&bodies).view(), seen(&bodies)).unwrap();
         assert!(tracks.iter().all(|track| track.id.0 == 1), "frame {frame}");
     }
     let hidden = &pipeline.finish().unwrap()[30][0];
@@ -68,7 +74,11 @@ fn someone_hidden_for_longer_than_a_track_lives_keeps_their_id_and_hindsight_fil
 struct Counting(Arc<Mutex<Vec<f64>>>);
 
 impl Embedder for Counting {
-    fn embed(&mut self, image: ImageView<[u8; 3]>, objects: &[&Sighting]) -> Result<Vec<Vec<f32>>, StageError> {
+    fn embed(
+        &mut self,
+        image: ImageView<[u8; 3]>,
+        objects: &[&Sighting],
+    ) -> Result<Vec<Vec<f32>>, StageError> {
         self.0.lock().unwrap().extend(objects.iter().map(|object| object.detection.shape.left));
         ColourStripes.embed(image, objects)
     }
@@ -77,7 +87,8 @@ impl Embedder for Counting {
 #[test]
 fn a_lone_person_is_seldom_embedded_and_a_covered_one_never() {
     let crops = Arc::default();
-    let mut pipeline = ImagePipeline::builder().embedder(Counting(Arc::clone(&crops))).build().unwrap();
+    let mut pipeline =
+        ImagePipeline::builder().embedder(Counting(Arc::clone(&crops))).build().unwrap();
     let bodies = [body(50, 40), body(200, 30), body(208, 40)];
     for frame in 0..50 {
         pipeline.process_from(time(frame), picture(&bodies).view(), seen(&bodies)).unwrap();
@@ -92,19 +103,27 @@ struct Flaky(usize);
 impl Detector for Flaky {
     fn detect(&mut self, _: &Shot) -> Result<Vec<Sighting>, StageError> {
         self.0 += 1;
-        if self.0 == 2 { Err("no memory".into()) } else { Ok(vec![Detection::new(body(50, 40)).into()]) }
+        if self.0 == 2 {
+            Err("no memory".into())
+        } else {
+            Ok(vec![Detection::new(body(50, 40)).into()])
+        }
     }
 }
 
 #[test]
 fn refused_frames_and_a_failed_stage_leave_the_pipeline_usable() {
-    let (mut pipeline, image) = (ImagePipeline::builder().detector(Flaky(0)).build().unwrap(), picture(&[body(50, 40)]));
+    let (mut pipeline, image) =
+        (ImagePipeline::builder().detector(Flaky(0)).build().unwrap(), picture(&[body(50, 40)]));
     pipeline.process(time(0), image.view()).unwrap();
     assert!(matches!(pipeline.process(time(0), image.view()), Err(CameraError::TimeOrder { .. })));
     let small = Image::filled(ImageSize::new(4, 4), [0; 3]);
     let error = pipeline.process(time(1), small.view()).unwrap_err();
     assert_eq!(error.to_string(), "the image is 4x4, but the previous one was 400x160");
-    assert!(matches!(pipeline.process(time(1), image.view()), Err(CameraError::Stage { stage: "detect", .. })));
+    assert!(matches!(
+        pipeline.process(time(1), image.view()),
+        Err(CameraError::Stage { stage: "detect", .. })
+    ));
     assert_eq!(pipeline.process(time(1), image.view()).unwrap()[0].id.0, 1);
 }
 

@@ -11,13 +11,26 @@ const SIZE: ImageSize = ImageSize::new(512, 256);
 
 /// A camera that moves at 1 m/s towards someone who crosses at 1.2 m/s, 9 m ahead.
 static FRAMES: LazyLock<Vec<StereoFrame>> = LazyLock::new(|| {
-    let world = WorldConfig::open_ground(vec![Actor::new(Kind::Adult, [[0.0, 9.0, -1.0], [5.0, 9.0, 5.0]])]);
-    let config = StereoConfig { size: SIZE, focal_length: 500.0, speed: 1.0, mount: Mount::at_height(1.6), world, ..Default::default() };
+    let world = WorldConfig::open_ground(vec![Actor::new(
+        Kind::Adult,
+        [[0.0, 9.0, -1.0], [5.0, 9.0, 5.0]],
+    )]);
+    let config = StereoConfig {
+        size: SIZE,
+        focal_length: 500.0,
+        speed: 1.0,
+        mount: Mount::at_height(1.6),
+        world,
+        ..Default::default()
+    };
     StereoSim::new(config).unwrap().take(15).collect()
 });
 
 fn pipeline(config: CameraConfig) -> StereoPipeline {
-    StereoPipeline::builder(StereoCalibration::ideal(SIZE, 500.0, 0.54)).config(config).build().unwrap()
+    StereoPipeline::builder(StereoCalibration::ideal(SIZE, 500.0, 0.54))
+        .config(config)
+        .build()
+        .unwrap()
 }
 
 fn pair(frame: &StereoFrame) -> StereoPair<'_> {
@@ -33,14 +46,28 @@ fn a_walker_gets_boxes_in_both_images_a_foot_point_and_a_velocity() {
     for key_frames in [1, 3] {
         let mut pipeline = pipeline(CameraConfig { key_frames, ..Default::default() });
         let output = last(|frame| pipeline.process(&pair(frame)).unwrap());
-        let ([track], [outline]) = (output.tracks(), output.outlines()) else { panic!("{:?}", output.tracks()) };
+        let ([track], [outline]) = (output.tracks(), output.outlines()) else {
+            panic!("{:?}", output.tracks())
+        };
         let truth = &FRAMES[14].objects[0];
         assert_eq!((track.id.0, &track.class), (1, &Class::Pedestrian));
         assert_abs_diff_eq!(track.shape.center, truth.track.shape.center, epsilon = 0.15);
-        assert!(track.velocity.x < -0.6 && track.velocity_covariance.m11 > 0.0, "{}", track.velocity);
+        assert!(
+            track.velocity.x < -0.6 && track.velocity_covariance.m11 > 0.0,
+            "{}",
+            track.velocity
+        );
         assert!(outline.left.iou(&truth.image_box.unwrap()) > 0.5);
-        assert_abs_diff_eq!(outline.left.left - outline.right.left, 270.0 / truth.track.shape.center.x, epsilon = 1.0);
-        assert_abs_diff_eq!(outline.foot.unwrap().position.z, truth.track.shape.bottom(), epsilon = 0.05);
+        assert_abs_diff_eq!(
+            outline.left.left - outline.right.left,
+            270.0 / truth.track.shape.center.x,
+            epsilon = 1.0
+        );
+        assert_abs_diff_eq!(
+            outline.foot.unwrap().position.z,
+            truth.track.shape.bottom(),
+            epsilon = 0.05
+        );
     }
 }
 
@@ -58,7 +85,9 @@ fn a_box_without_legs_or_mask_is_placed_and_drawn_down_to_the_feet() {
     let (frame, truth) = (&FRAMES[0], &FRAMES[0].objects[0]);
     let whole = truth.image_box.unwrap();
     let upper = Detection::new(ImageBox { bottom: whole.center().y, ..whole });
-    let output = pipeline(CameraConfig::default()).process_from(&pair(frame), Source::Sightings(vec![upper.into()])).unwrap();
+    let output = pipeline(CameraConfig::default())
+        .process_from(&pair(frame), Source::Sightings(vec![upper.into()]))
+        .unwrap();
     assert_abs_diff_eq!(output.tracks()[0].shape.center, truth.track.shape.center, epsilon = 0.2);
     assert_abs_diff_eq!(output.outlines()[0].left.bottom, whole.bottom, epsilon = 4.0);
 }
@@ -75,9 +104,14 @@ fn the_thesis_preset_draws_carried_boxes_three_to_one_and_repairs_afterwards() {
 #[test]
 fn images_that_do_not_fit_are_refused_by_name_and_blank_ones_give_nothing() {
     let mut pipeline = pipeline(CameraConfig::default());
-    let (small, blank) = (Image::filled(ImageSize::new(64, 48), [9; 3]), Image::filled(SIZE, [9; 3]));
-    let mut message = |left, right| pipeline.process(&StereoPair::new(time(0), left, right)).unwrap_err().to_string();
+    let (small, blank) =
+        (Image::filled(ImageSize::new(64, 48), [9; 3]), Image::filled(SIZE, [9; 3]));
+    let mut message = |left, right| {
+        pipeline.process(&StereoPair::new(time(0), left, right)).unwrap_err().to_string()
+    };
     assert_eq!(message(&small, &small), "the images are 64x48, but the calibration is for 512x256");
     assert_eq!(message(&blank, &small), "the left image is 512x256 but the right one is 64x48");
-    assert!(pipeline.process(&StereoPair::new(time(0), &blank, &blank)).unwrap().tracks().is_empty());
+    assert!(
+        pipeline.process(&StereoPair::new(time(0), &blank, &blank)).unwrap().tracks().is_empty()
+    );
 }

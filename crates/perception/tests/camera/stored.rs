@@ -17,7 +17,10 @@ fn mots_runs_go_down_the_columns() {
     let stored = read("0 2001 2 3 4 421O3\r\n\r\n0 10000 10 3 4 0<\r\n").unwrap();
     let Ok(Source::Sightings(sightings)) = stored.source(0, SIZE, 1) else { panic!() };
     assert_eq!((sightings.len(), &sightings[0].detection.class), (1, &Class::Pedestrian));
-    assert_eq!(Vec::from_iter(sightings[0].mask.as_ref().unwrap().pixels()), [(1, 1), (2, 1), (1, 2)]);
+    assert_eq!(
+        Vec::from_iter(sightings[0].mask.as_ref().unwrap().pixels()),
+        [(1, 1), (2, 1), (1, 2)]
+    );
     let error = stored.source(0, ImageSize::new(8, 6), 1).unwrap_err().to_string();
     assert!(error.ends_with("the mask is for a 4x3 image, but the images are 8x6"), "{error}");
 }
@@ -32,7 +35,10 @@ fn damaged_masks_are_refused_with_their_line() {
 
 #[test]
 fn a_file_with_every_third_frame_leaves_the_others_to_flow() {
-    let rows = (1..40).step_by(3).filter(|frame| *frame != 7).map(|frame| format!("{frame},-1,0,0,2,2,0.9,-1,-1,-1\n"));
+    let rows = (1..40)
+        .step_by(3)
+        .filter(|frame| *frame != 7)
+        .map(|frame| format!("{frame},-1,0,0,2,2,0.9,-1,-1,-1\n"));
     let stored = read(&rows.collect::<String>()).unwrap();
     let count = |index| match stored.source(index, SIZE, 1).unwrap() {
         Source::Sightings(sightings) => Some(sightings.len()),

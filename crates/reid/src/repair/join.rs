@@ -21,7 +21,11 @@ fn path(matching: &MatchConfig, from: &Sight, to: &Sight) -> Option<f64> {
 }
 
 /// Chains pieces end to start, by the best one-to-one matching of ends with starts.
-pub(super) fn link(mut pieces: Vec<Piece>, scale: &LikenessScale, matching: &MatchConfig) -> Vec<Piece> {
+pub(super) fn link(
+    mut pieces: Vec<Piece>,
+    scale: &LikenessScale,
+    matching: &MatchConfig,
+) -> Vec<Piece> {
     let mut solver = Solver::new();
     for extra in ROUNDS {
         pieces.sort_by_key(|piece| piece.first().frame);
@@ -54,7 +58,11 @@ pub(super) fn link(mut pieces: Vec<Piece>, scale: &LikenessScale, matching: &Mat
 
 /// Gives each short-lived piece to the stable identity in whose k-means cluster it falls, if it
 /// fits into one of that identity's gaps. Otherwise it is an impostor, and keeps an id of its own.
-pub(super) fn gather(pieces: Vec<Piece>, scale: &LikenessScale, matching: &MatchConfig) -> Vec<Piece> {
+pub(super) fn gather(
+    pieces: Vec<Piece>,
+    scale: &LikenessScale,
+    matching: &MatchConfig,
+) -> Vec<Piece> {
     let seconds = |piece: &Piece| piece.last().place.time.seconds_since(piece.first().place.time);
     let (mut people, scraps): (Vec<_>, Vec<_>) =
         pieces.into_iter().partition(|piece| seconds(piece) >= STABLE);
@@ -63,13 +71,15 @@ pub(super) fn gather(pieces: Vec<Piece>, scale: &LikenessScale, matching: &Match
         let hosts: Vec<(usize, f64)> = (0..stable)
             .filter_map(|host| Some((host, fits_gap(&people[host], &scrap, matching)?)))
             .collect();
-        let seeds: Vec<_> = hosts.iter().map(|&(host, _)| people[host].looks.mean.clone()).collect();
+        let seeds: Vec<_> =
+            hosts.iter().map(|&(host, _)| people[host].looks.mean.clone()).collect();
         let points: Vec<_> = scrap.crops().chain(seeds.iter().map(Vec::as_slice)).collect();
-        let host = (!hosts.is_empty()).then(|| kmeans(&points, seeds.clone())).and_then(|clusters| {
-            let own = &clusters[..clusters.len() - seeds.len()];
-            let votes = |cluster: &usize| own.iter().filter(|own| *own == cluster).count();
-            (0..hosts.len()).max_by_key(votes).map(|cluster| hosts[cluster])
-        });
+        let host =
+            (!hosts.is_empty()).then(|| kmeans(&points, seeds.clone())).and_then(|clusters| {
+                let own = &clusters[..clusters.len() - seeds.len()];
+                let votes = |cluster: &usize| own.iter().filter(|own| *own == cluster).count();
+                (0..hosts.len()).max_by_key(votes).map(|cluster| hosts[cluster])
+            });
         let looks = |host: usize| scale.evidence(people[host].looks.likeness(&scrap.looks.mean));
         match host.filter(|&(host, path)| path + looks(host) >= matching.min_evidence) {
             Some((host, _)) => people[host].absorb(scrap),

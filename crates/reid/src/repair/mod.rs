@@ -63,7 +63,8 @@ fn unbroken_pieces(frames: &[(Timestamp, Vec<Glimpse>)]) -> Vec<Piece> {
                 let is_soon = time.seconds_since(last.place.time) <= DOUBTFUL_GAP;
                 last.frame < frame && (is_soon || last.frame + 1 == frame)
             };
-            let run = open.get(&glimpse.track).filter(|&&run| runs[run].last().is_some_and(goes_on));
+            let run =
+                open.get(&glimpse.track).filter(|&&run| runs[run].last().is_some_and(goes_on));
             let run = run.copied().unwrap_or_else(|| {
                 runs.push(Vec::new());
                 runs.len() - 1
@@ -83,12 +84,15 @@ fn learn_scale(pieces: &[Piece]) -> LikenessScale {
     let mut scale = LikenessScale::default();
     for (index, piece) in pieces.iter().enumerate() {
         let crops: Vec<_> = piece.crops().collect();
-        let stretches: Vec<_> = crops.chunks(FEW).map(|few| Looks::of(few.iter().copied())).collect();
+        let stretches: Vec<_> =
+            crops.chunks(FEW).map(|few| Looks::of(few.iter().copied())).collect();
         let later = pieces[index + 1..].iter().take(FEW);
         let beside = later.take_while(|other| other.first().frame <= piece.last().frame);
         for (place, stretch) in stretches.iter().enumerate() {
             scale.same.add(stretches.get(place + 1).and_then(|next| stretch.likeness(&next.mean)));
-            beside.clone().for_each(|other| scale.different.add(stretch.likeness(&other.looks.mean)));
+            beside
+                .clone()
+                .for_each(|other| scale.different.add(stretch.likeness(&other.looks.mean)));
         }
     }
     scale

@@ -4,7 +4,11 @@ use reid::{Gallery, GalleryConfig, Glimpse};
 use crate::{time, walker};
 
 /// The ids of the last of `frames`, each of which `seen` fills.
-fn run(gallery: &mut Gallery, frames: std::ops::Range<u64>, seen: impl Fn(u64) -> Vec<Glimpse>) -> Vec<u64> {
+fn run(
+    gallery: &mut Gallery,
+    frames: std::ops::Range<u64>,
+    seen: impl Fn(u64) -> Vec<Glimpse>,
+) -> Vec<u64> {
     let ids = frames.map(|frame| gallery.identify(time(frame), &seen(frame)).unwrap()).last();
     ids.unwrap().into_iter().map(|id| id.0).collect()
 }
@@ -17,7 +21,8 @@ fn gallery() -> Gallery {
 fn someone_hidden_for_seconds_behind_a_billboard_gets_their_old_id() {
     let mut gallery = gallery();
     run(&mut gallery, 0..20, |frame| vec![walker(1, 0, frame, 0.0), walker(2, 1, frame, 1.0)]);
-    let after = run(&mut gallery, 60..63, |frame| vec![walker(3, 1, frame, 0.0), walker(4, 0, frame, 1.0)]);
+    let after =
+        run(&mut gallery, 60..63, |frame| vec![walker(3, 1, frame, 0.0), walker(4, 0, frame, 1.0)]);
     assert_eq!(after, [2, 1]);
 }
 
@@ -39,7 +44,8 @@ fn of_two_people_in_uniform_who_fit_as_well_neither_is_chosen() {
 fn two_tracks_that_swap_people_swap_ids_back() {
     let mut gallery = gallery();
     run(&mut gallery, 0..20, |frame| vec![walker(1, 0, frame, 0.0), walker(2, 1, frame, 0.5)]);
-    let after = run(&mut gallery, 20..26, |frame| vec![walker(1, 1, frame, 0.5), walker(2, 0, frame, 0.0)]);
+    let after =
+        run(&mut gallery, 20..26, |frame| vec![walker(1, 1, frame, 0.5), walker(2, 0, frame, 0.0)]);
     assert_eq!(after, [2, 1]);
 }
 
@@ -48,7 +54,8 @@ fn a_track_that_returns_after_its_id_was_claimed_does_not_share_it() {
     let mut gallery = gallery();
     run(&mut gallery, 0..20, |frame| vec![walker(1, 0, frame, 0.0)]);
     assert_eq!(run(&mut gallery, 25..28, |frame| vec![walker(2, 0, frame, 0.0)]), [1]);
-    let both = run(&mut gallery, 28..30, |frame| vec![walker(1, 0, frame, 0.3), walker(2, 0, frame, 0.0)]);
+    let both =
+        run(&mut gallery, 28..30, |frame| vec![walker(1, 0, frame, 0.3), walker(2, 0, frame, 0.0)]);
     assert_eq!(both, [3, 1]);
 }
 
@@ -56,7 +63,9 @@ fn a_track_that_returns_after_its_id_was_claimed_does_not_share_it() {
 fn zeros_and_nans_are_not_learned() {
     let mut gallery = gallery();
     for value in [0.0, f32::NAN] {
-        run(&mut gallery, 0..10, |frame| vec![walker(1, 0, frame, 0.0).with_embedding(vec![value; 8])]);
+        run(&mut gallery, 0..10, |frame| {
+            vec![walker(1, 0, frame, 0.0).with_embedding(vec![value; 8])]
+        });
         assert!(gallery.is_stale(TrackId(1), time(9)));
     }
     run(&mut gallery, 10..15, |frame| vec![walker(1, 0, frame, 0.0)]);
@@ -67,7 +76,8 @@ fn zeros_and_nans_are_not_learned() {
 fn an_embedding_of_another_length_is_refused_and_changes_nothing() {
     let mut gallery = gallery();
     run(&mut gallery, 0..1, |frame| vec![walker(1, 0, frame, 0.0)]);
-    let error = gallery.identify(time(1), &[walker(2, 0, 1, 0.0).with_embedding(vec![1.0])]).unwrap_err();
+    let error =
+        gallery.identify(time(1), &[walker(2, 0, 1, 0.0).with_embedding(vec![1.0])]).unwrap_err();
     assert_eq!(error.to_string(), "track 2 has an embedding of 1 numbers, but earlier ones have 8");
     assert_eq!(gallery.remembered(), 1);
 }

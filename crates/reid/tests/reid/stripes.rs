@@ -30,7 +30,11 @@ fn clothes_and_their_order_count_and_the_background_hardly_does() {
 
 #[test]
 fn a_mask_shuts_the_background_out() {
-    assert_relative_eq!(cosine(&looks([RED, BLUE, GRASS], true), &looks([RED, BLUE, ROAD], true)), 1.0, epsilon = 1e-5);
+    assert_relative_eq!(
+        cosine(&looks([RED, BLUE, GRASS], true), &looks([RED, BLUE, ROAD], true)),
+        1.0,
+        epsilon = 1e-5
+    );
 }
 
 #[test]

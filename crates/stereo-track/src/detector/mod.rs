@@ -2,6 +2,7 @@
 
 mod obstacles;
 mod ridges;
+mod sizes;
 
 use perception_core::nalgebra::{Vector2, Vector3};
 use perception_core::{
@@ -34,19 +35,24 @@ const BEHIND_SURFACE: f64 = 0.08;
 pub struct CloudConfig {
     /// Objects are sought out to the depth that has this many pixels of parallax: 30 m on KITTI's rig.
     pub min_parallax: f64,
-    /// The least probability of being a road user for which an object is reported.
+    /// The factor on the classifier's odds of a road user. A street has far more clutter for each of
+    /// them than the scenes that it learned from.
+    pub prior_odds: f32,
+    /// The least score for which an object is reported.
     pub min_score: f32,
 }
 
 impl Default for CloudConfig {
     fn default() -> Self {
-        Self { min_parallax: 13.0, min_score: 0.2 }
+        Self { min_parallax: 13.0, prior_odds: 0.11, min_score: 0.03 }
     }
 }
 
 /// A [`Detector`] was given an image without the depth that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the detector that works on the stereo cloud needs a stereo pair; for one camera, give an image detector")]
+#[error(
+    "the detector that works on the stereo cloud needs a stereo pair; for one camera, give an image detector"
+)]
 pub struct NeedsDepth;
 
 /// Something that stands on the ground and has the size of a road user.
@@ -76,6 +82,7 @@ impl CloudDetector {
         classifier: Box<dyn Classifier>,
     ) -> Result<Self, SettingError> {
         check_range("min_parallax", config.min_parallax, 1.0..=1e3)?;
+        check_range("prior_odds", config.prior_odds, 1e-3..=1e3)?;
         check_range("min_score", config.min_score, 0.0..=1.0)?;
         Ok(Self { config, clusterer, classifier, obstacles: Obstacles::default() })
     }
@@ -86,7 +93,8 @@ impl CloudDetector {
         let candidate = |Cluster { points, .. }: Cluster| {
             let mut cloud = PointCloud::default();
             self.obstacles.scan().select(&points, &mut cloud);
-            let pixels = points.iter().map(|&index| self.obstacles.pixels[index as usize]).collect();
+            let pixels =
+                points.iter().map(|&index| self.obstacles.pixels[index as usize]).collect();
             Candidate { cloud, pixels }
         };
         Ok(clusters.into_iter().map(candidate).collect())
@@ -94,18 +102,23 @@ impl CloudDetector {
 
     fn clusters(&mut self, rig: &StereoRig, depth: &Depth) -> Result<Vec<Cluster>, StageError> {
         let Some(ground) = depth.ground else { return Ok(Vec::new()) };
-        let max_range = (rig.focal_length() * rig.baseline() / self.config.min_parallax).min(FARTHEST);
+        let max_range =
+            (rig.focal_length() * rig.baseline() / self.config.min_parallax).min(FARTHEST);
         self.obstacles.refill(rig, depth.disparity, &ground, max_range);
         let mut clusters = self.clusterer.cluster(&self.obstacles.scan(), &[])?;
         clusters.retain(|cluster| self.could_move(cluster));
         Ok(clusters)
     }
 
+    /// The square metres that a cluster shows; `None` if it names a point that there is not.
+    fn surface(&self, cluster: &Cluster) -> Option<f32> {
+        cluster.points.iter().map(|&index| self.obstacles.areas.get(index as usize)).sum()
+    }
+
     /// Whether a cluster has the size of something that walks or drives.
     fn could_move(&self, cluster: &Cluster) -> bool {
-        let (shape, Obstacles { areas, floor, .. }) = (&cluster.detection.shape, &self.obstacles);
-        let area: Option<f32> = cluster.points.iter().map(|&index| areas.get(index as usize)).sum();
-        area.is_some_and(|area| area >= MIN_AREA)
+        let (shape, floor) = (&cluster.detection.shape, self.obstacles.floor);
+        self.surface(cluster).is_some_and(|area| area >= MIN_AREA)
             && TOPS.contains(&(shape.top() - floor))
             && shape.bottom() - floor <= HIGHEST_BASE
             && shape.size.xy().max() <= LONGEST
@@ -124,7 +137,8 @@ impl CloudDetector {
                 points.map(|[x, y, _]| axis.dot(&Vector2::new(x, y).cast())).collect()
             };
             let aside = Vector2::new(-away.y, away.x);
-            let middle = away * (median(&mut along(away)) + BEHIND_SURFACE) + aside * median(&mut along(aside));
+            let middle = away * (median(&mut along(away)) + BEHIND_SURFACE)
+                + aside * median(&mut along(aside));
             body.center = middle.push(body.center.z);
             if *class == Class::Pedestrian {
                 // Its extent in depth is mostly noise.
@@ -138,15 +152,22 @@ impl CloudDetector {
 
     /// The pixels round the cluster's that lie at its depths.
     fn mask(&self, cluster: &Cluster, rig: &StereoRig, depth: &Depth) -> (ImageBox, Mask) {
-        let (mut low, mut high) = (Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY));
+        let (mut low, mut high) =
+            (Vector3::repeat(f64::INFINITY), Vector3::repeat(f64::NEG_INFINITY));
         for &index in &cluster.points {
             let [x, y] = self.obstacles.pixels[index as usize];
             let sample = Vector3::new(x as f64, y as f64, depth.disparity[(x, y)].into());
             (low, high) = (low.inf(&sample), high.sup(&sample));
         }
         let margin = SPACING / 4.0 * rig.parallax(high.z) / rig.baseline();
-        let area = ImageBox { left: low.x - margin, top: low.y - margin, right: high.x + margin, bottom: high.y + margin };
-        let (area, disparities) = (area.intersection(&depth.disparity.size().bounds()), low.z..=high.z);
+        let area = ImageBox {
+            left: low.x - margin,
+            top: low.y - margin,
+            right: high.x + margin,
+            bottom: high.y + margin,
+        };
+        let (area, disparities) =
+            (area.intersection(&depth.disparity.size().bounds()), low.z..=high.z);
         let holds = |x, y| disparities.contains(&depth.disparity[(x, y)].into());
         (area, Mask::from_fn(depth.disparity.size(), &area, holds))
     }
@@ -164,15 +185,17 @@ fn complete_car(body: &mut Box3, away: Vector2<f64>) {
     for (axis, direction) in [along, Vector2::new(-along.y, along.x)].into_iter().enumerate() {
         let missing = (CAR[axis] - body.size[axis]).max(0.0);
         body.size[axis] += missing;
-        body.center += (direction * (3.0 * direction.dot(&away)).clamp(-1.0, 1.0) * missing / 2.0).push(0.0);
+        body.center +=
+            (direction * (3.0 * direction.dot(&away)).clamp(-1.0, 1.0) * missing / 2.0).push(0.0);
     }
 }
 
 /// The likeliest class that is not `Other`, and the probability of any such class.
-fn road_user(scores: &ClassScores) -> Option<(Class, f32)> {
+fn road_user(scores: &ClassScores, prior_odds: f32) -> Option<(Class, f32)> {
     let users = scores.probabilities.iter().filter(|(class, _)| *class != Class::Other);
     let (class, _) = users.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some((class.clone(), users.map(|(_, probability)| probability).sum::<f32>().min(1.0)))
+    let any = users.map(|(_, probability)| probability).sum::<f32>().min(1.0);
+    Some((class.clone(), prior_odds * any / (prior_odds * any + (1.0 - any))))
 }
 
 impl Detector for CloudDetector {
@@ -183,11 +206,17 @@ impl Detector for CloudDetector {
         let members: Vec<_> = clusters.iter().map(|cluster| &cluster.points[..]).collect();
         let scores = self.classifier.classify(&self.obstacles.scan(), &members)?;
         let sightings = clusters.iter().zip(&scores).filter_map(|(cluster, scores)| {
-            let (class, score) = road_user(scores).filter(|(_, score)| *score >= self.config.min_score)?;
-            let ((area, mask), body) = (self.mask(cluster, &rig, &depth), self.body(cluster, &class));
+            let (class, score) = road_user(scores, self.config.prior_odds)
+                .filter(|(_, score)| *score >= self.config.min_score)?;
+            let (seen, surface) = (&cluster.detection.shape, self.surface(cluster)?);
+            if !sizes::could_be(&class, seen, seen.top() - self.obstacles.floor, surface) {
+                return None;
+            }
+            let ((area, mask), body) =
+                (self.mask(cluster, &rig, &depth), self.body(cluster, &class));
             let detection = Detection::new(area).with_score(score).with_class(class);
             Some(Sighting { detection, mask: Some(mask), body: Some(body) })
         });
-        Ok(sightings.collect())
+        Ok(sizes::without_reflections(sightings.collect()))
     }
 }

@@ -51,16 +51,25 @@ impl Obstacles {
         Scan { intensity: Some(&self.heights), ..Scan::new(&self.points, Timestamp::ZERO) }
     }
 
-    pub fn refill(&mut self, rig: &StereoRig, disparity: ImageView<f32>, ground: &Plane, max_range: f64) {
+    pub fn refill(
+        &mut self,
+        rig: &StereoRig,
+        disparity: ImageView<f32>,
+        ground: &Plane,
+        max_range: f64,
+    ) {
         self.points.clear();
         self.pixels.clear();
         self.areas.clear();
         self.heights.clear();
-        self.level = UnitQuaternion::rotation_between(&ground.normal, &Vector3::z()).unwrap_or_default();
+        self.level =
+            UnitQuaternion::rotation_between(&ground.normal, &Vector3::z()).unwrap_or_default();
         self.floor = -ground.offset;
         self.sample(rig, disparity, ground, max_range);
         self.ridges.reset(rig, disparity.width(), max_range);
-        self.samples.iter().for_each(|sample| self.ridges.add(sample.pixel[0], sample.depth, sample.area));
+        self.samples
+            .iter()
+            .for_each(|sample| self.ridges.add(sample.pixel[0], sample.depth, sample.area));
         for &Sample { pixel, position, depth, area } in &self.samples {
             if self.ridges.holds(pixel[0], depth, rig.depth_resolution(depth)) {
                 self.points.push((self.level * position).cast().into());
@@ -71,12 +80,22 @@ impl Obstacles {
         }
     }
 
-    fn sample(&mut self, rig: &StereoRig, disparity: ImageView<f32>, ground: &Plane, max_range: f64) {
+    fn sample(
+        &mut self,
+        rig: &StereoRig,
+        disparity: ImageView<f32>,
+        ground: &Plane,
+        max_range: f64,
+    ) {
         self.samples.clear();
-        let stride = |depth: f64| 1 << ((SPACING * rig.focal_length() / depth) as usize).clamp(1, 1 << 10).ilog2();
+        let stride = |depth: f64| {
+            1 << ((SPACING * rig.focal_length() / depth) as usize).clamp(1, 1 << 10).ilog2()
+        };
         let (finest, least) = (stride(max_range), rig.disparity(max_range) as f32);
         for (y, row) in disparity.rows().enumerate().step_by(finest) {
-            for (x, &value) in row.iter().enumerate().step_by(finest).filter(|(_, value)| **value >= least) {
+            for (x, &value) in
+                row.iter().enumerate().step_by(finest).filter(|(_, value)| **value >= least)
+            {
                 let Some(depth) = rig.depth(value.into()) else { continue };
                 let stride: usize = stride(depth);
                 if (x | y) & (stride - 1) != 0 {

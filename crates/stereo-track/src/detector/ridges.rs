@@ -37,13 +37,17 @@ impl Ridges {
     pub fn holds(&self, column: usize, depth: f64, resolution: f64) -> bool {
         let (ray, cell) = self.cell(column, depth);
         let reach = ((TAIL.0 + TAIL.1 * resolution) / CELL.1) as usize;
-        let near = &self.surface[ray..][cell.saturating_sub(reach)..(cell + reach + 1).min(self.depths)];
+        let near =
+            &self.surface[ray..][cell.saturating_sub(reach)..(cell + reach + 1).min(self.depths)];
         let most = self.surface[ray + cell] / LOWEST_SHARE;
         near.iter().all(|surface| *surface <= most)
     }
 
     /// Where a column's cells start, and which of them holds `depth`.
     fn cell(&self, column: usize, depth: f64) -> (usize, usize) {
-        (column / self.cell_columns * self.depths, ((depth / CELL.1) as usize + 1).min(self.depths - 2))
+        (
+            column / self.cell_columns * self.depths,
+            ((depth / CELL.1) as usize + 1).min(self.depths - 2),
+        )
     }
 }

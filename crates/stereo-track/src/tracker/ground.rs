@@ -70,7 +70,9 @@ impl GroundMotion {
     }
 
     pub(super) fn start(&self, place: &Place) -> GroundState {
-        let speed = Matrix3::from_diagonal(&axes().map(|share| (share * pace(place) * self.birth_speed).powi(2)));
+        let speed = Matrix3::from_diagonal(
+            &axes().map(|share| (share * pace(place) * self.birth_speed).powi(2)),
+        );
         let filter = Kalman::new(place.body.center, noise(place), Vector3::zeros(), speed);
         GroundState { filter, latest: *place, outliers: 0 }
     }
@@ -97,7 +99,9 @@ impl GroundMotion {
     }
 
     fn diffusion(&self, state: &GroundState) -> Vector3<f64> {
-        axes() * ((pace(&state.latest) * self.process_noise).powi(2) + (self.turn_noise * state.latest.range).powi(2))
+        axes()
+            * ((pace(&state.latest) * self.process_noise).powi(2)
+                + (self.turn_noise * state.latest.range).powi(2))
     }
 }
 

@@ -141,11 +141,17 @@ impl FigureSettings {
     pub fn tracker(&self) -> Result<MultiTracker<FigureModel, Cues>, SettingError> {
         let Self { confirm_after, lifetime, report_coasting, appearance_cost, .. } = *self;
         let scores = Scores::Fixed { neutral: self.neutral_score, certain: self.certain_score };
-        let life = LifeSettings { scores, confirm_after, lifetime, report_coasting, ..Default::default() };
+        let life =
+            LifeSettings { scores, confirm_after, lifetime, report_coasting, ..Default::default() };
         let association = AssociationSettings { appearance_cost, ..Default::default() };
         let associator = Optimal::new(Goal::Below(association.max_cost));
         let model = FigureModel::new(self.image_motion.clone(), self.ground_motion)?;
-        MultiTracker::from_parts(model, Cues::new(association, self.overlap_cost)?, associator, life)
+        MultiTracker::from_parts(
+            model,
+            Cues::new(association, self.overlap_cost)?,
+            associator,
+            life,
+        )
     }
 }
 

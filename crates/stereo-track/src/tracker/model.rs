@@ -114,7 +114,9 @@ impl MotionModel for FigureModel {
             }
             state.silhouette = figure.silhouette.or(state.silhouette);
         }
-        Self::on_images(states, |images| self.image.update(images, boxes.iter().map(Option::as_ref)));
+        Self::on_images(states, |images| {
+            self.image.update(images, boxes.iter().map(Option::as_ref))
+        });
     }
 
     fn estimate(&self, state: &FigureState) -> Estimate<Figure> {

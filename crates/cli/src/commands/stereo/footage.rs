@@ -63,36 +63,58 @@ impl Footage {
     pub fn open(args: &Args) -> Result<Self> {
         let rate = args.rate;
         check_range("rate", rate, 0.1..=1000.0)?;
-        let (Some(left), Some(right)) = (&args.left, &args.right) else { return Self::render(args) };
+        let (Some(left), Some(right)) = (&args.left, &args.right) else {
+            return Self::render(args);
+        };
         let calibration = read_calibration(&args.calib)?.context("images need --calib")?;
         let mut pairs = list_pairs(left, right)?;
         let mut poses = vec![Pose::identity(); pairs.len()];
         if let Some(file) = &args.poses {
             poses = read_poses(file)?;
             let (found, needed) = (poses.len(), pairs.len());
-            ensure!(found == needed, "{}: holds {found} pose(s), but there are {needed} pair(s)", file.display());
+            ensure!(
+                found == needed,
+                "{}: holds {found} pose(s), but there are {needed} pair(s)",
+                file.display()
+            );
         }
         pairs.truncate(args.frames.map_or(usize::MAX, Into::into));
         let len = pairs.len();
-        let frames = pairs.into_iter().zip(poses).enumerate().map(move |(index, ([left, right], pose))| {
-            let images = rayon::join(|| read_rgb(&left), || read_rgb(&right));
-            let name = format!("{} and {}", left.display(), right.display());
-            let time = Timestamp::from_seconds(index as f64 / rate);
-            Ok(Frame { index, name, time, left: images.0?, right: images.1?, pose, truth: None })
-        });
+        let frames =
+            pairs.into_iter().zip(poses).enumerate().map(move |(index, ([left, right], pose))| {
+                let images = rayon::join(|| read_rgb(&left), || read_rgb(&right));
+                let name = format!("{} and {}", left.display(), right.display());
+                let time = Timestamp::from_seconds(index as f64 / rate);
+                Ok(Frame {
+                    index,
+                    name,
+                    time,
+                    left: images.0?,
+                    right: images.1?,
+                    pose,
+                    truth: None,
+                })
+            });
         Ok(Self { title: left.display().to_string(), calibration, len, frames: Box::new(frames) })
     }
 
     fn render(args: &Args) -> Result<Self> {
         let scenario = StereoConfig::crossings_at(args.seed, args.speed);
         let camera = StereoSim::new(StereoConfig { rate: args.rate, ..scenario })?;
-        let (calibration, len) = (camera.calibration(), args.frames.map_or(RENDERED_FRAMES, Into::into));
+        let (calibration, len) =
+            (camera.calibration(), args.frames.map_or(RENDERED_FRAMES, Into::into));
         let frames = camera.take(len).enumerate().map(|(index, frame)| {
-            let (name, truth) = (format!("rendered pair {index}"), Some(RenderedTruth::new(&frame, false)));
+            let (name, truth) =
+                (format!("rendered pair {index}"), Some(RenderedTruth::new(&frame, false)));
             let (time, pose) = (frame.time, Pose::identity());
             Ok(Frame { index, name, time, left: frame.left, right: frame.right, pose, truth })
         });
-        Ok(Self { title: "A simulated crossing".into(), calibration, len, frames: Box::new(frames) })
+        Ok(Self {
+            title: "A simulated crossing".into(),
+            calibration,
+            len,
+            frames: Box::new(frames),
+        })
     }
 
     pub fn next(&mut self) -> Option<Result<Frame>> {

@@ -49,7 +49,8 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Report> {
     let config = settings(&args, context)?;
     let mut footage = Footage::open(&args.input)?;
-    let stored = args.detections.map(|file| StoredSightings::read(file, args.scores.into())).transpose()?;
+    let stored =
+        args.detections.map(|file| StoredSightings::read(file, args.scores.into())).transpose()?;
     let mut builder = StereoPipeline::builder(footage.calibration.clone()).config(config.clone());
     if let Some(model) = &args.detector {
         builder = builder.boxed_detector(models::detector(model)?);
@@ -58,7 +59,12 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         builder = builder.boxed_embedder(models::embedder(model)?);
     }
     let mut pipeline = builder.build()?;
-    let mut results = Results::create(context.output_folder(&args.out)?, &footage.title, &pipeline, config.offline)?;
+    let mut results = Results::create(
+        context.output_folder(&args.out)?,
+        &footage.title,
+        &pipeline,
+        config.offline,
+    )?;
 
     let mut follow = || {
         let (progress, mut next) = (context.progress(Some(footage.len), "pairs"), footage.next());
@@ -69,7 +75,8 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
             })?;
             let pair = StereoPair::new(frame.time, &frame.left, &frame.right).with_pose(frame.pose);
             let output;
-            (output, next) = rayon::join(|| pipeline.process_from(&pair, source), || footage.next());
+            (output, next) =
+                rayon::join(|| pipeline.process_from(&pair, source), || footage.next());
             let output = output.with_context(|| frame.name.clone())?;
             results.push(frame, &pipeline, &output)?;
             progress.inc(1);
@@ -90,7 +97,10 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
 fn settings(args: &Args, context: &Context) -> Result<CameraConfig> {
     let mut config: CameraConfig = context.settings()?;
     if args.thesis {
-        ensure!(config == CameraConfig::default(), "--thesis would override the settings in --config; give one of them");
+        ensure!(
+            config == CameraConfig::default(),
+            "--thesis would override the settings in --config; give one of them"
+        );
         config = CameraConfig::thesis();
     }
     config.key_frames = args.key_frames.unwrap_or(config.key_frames);

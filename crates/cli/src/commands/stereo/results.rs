@@ -39,7 +39,12 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn create(folder: &Path, title: &str, pipeline: &StereoPipeline, offline: bool) -> Result<Self> {
+    pub fn create(
+        folder: &Path,
+        title: &str,
+        pipeline: &StereoPipeline,
+        offline: bool,
+    ) -> Result<Self> {
         Ok(Self {
             outputs: Outputs::new(folder, title, pipeline.monitor().settings(), 0, false)?,
             kitti: kitti::Writer::create(folder.join("kitti.txt"))?,
@@ -49,12 +54,26 @@ impl Results {
     }
 
     /// Takes the frame that `pipeline` has just processed.
-    pub fn push(&mut self, frame: Frame, pipeline: &StereoPipeline, output: &StereoOutput) -> Result<()> {
+    pub fn push(
+        &mut self,
+        frame: Frame,
+        pipeline: &StereoPipeline,
+        output: &StereoOutput,
+    ) -> Result<()> {
         let (Frame { index, truth, left, .. }, pose) = (frame, output.pose());
         let (image, rig) = (output.rectified().unwrap_or(&left), pipeline.rig());
-        let cloud = StereoCloud::new(rig, pipeline.disparity(), image.width() / CLOUD_EXTENT.0, CLOUD_EXTENT.1);
+        let cloud = StereoCloud::new(
+            rig,
+            pipeline.disparity(),
+            image.width() / CLOUD_EXTENT.0,
+            CLOUD_EXTENT.1,
+        );
         let points = (cloud.points.into_iter().map(|point| point.map(f64::from).into()))
-            .filter(|point| output.ground().is_none_or(|ground| CLOUD_HEIGHTS.contains(&ground.height_of(*point))))
+            .filter(|point| {
+                output
+                    .ground()
+                    .is_none_or(|ground| CLOUD_HEIGHTS.contains(&ground.height_of(*point)))
+            })
             .map(|point| (pose.rotation * point).cast().into())
             .collect();
         let (camera, bounds) = (rig.left().placed(pose), image.size().bounds());
@@ -69,7 +88,9 @@ impl Results {
 
     /// Finishes the files, also when `outcome` is the error that ended the run.
     pub fn finish(mut self, pipeline: &mut StereoPipeline, outcome: Result<()>) -> Result<Report> {
-        for ((scene, snapshot), output) in self.waiting.take().into_iter().flatten().zip(pipeline.finish()?) {
+        for ((scene, snapshot), output) in
+            self.waiting.take().into_iter().flatten().zip(pipeline.finish()?)
+        {
             self.write(&scene, || snapshot, &output)?;
         }
         self.outputs.write_events(&pipeline.reset())?;
@@ -77,14 +98,26 @@ impl Results {
         let report = self.outputs.finish(outcome, pipeline.monitor())?.with_times(pipeline.times());
         let Some(score) = self.score else { return Ok(report) };
         let (summary, offset) = (score.scores().summary(), score.mean_offset());
-        let report = report.with("scores", json!(summary), format!("Simulated pedestrians inside 20 m:\n{}\n{summary}", Summary::HEADER));
+        let report = report.with(
+            "scores",
+            json!(summary),
+            format!("Simulated pedestrians inside 20 m:\n{}\n{summary}", Summary::HEADER),
+        );
         Ok(report.with("mean_offset", json!(offset), format!("Mean offset: {offset:.3} m")))
     }
 
-    fn write(&mut self, scene: &Scene, snapshot: impl FnOnce() -> Snapshot, output: &StereoOutput) -> Result<()> {
+    fn write(
+        &mut self,
+        scene: &Scene,
+        snapshot: impl FnOnce() -> Snapshot,
+        output: &StereoOutput,
+    ) -> Result<()> {
         let tracks = output.tracks();
         self.outputs.write(output.time(), output.health(), tracks, output.events())?;
-        let boxes = tracks.iter().zip(output.outlines()).map(|(track, outline)| (track, outline.left.intersection(&scene.bounds)));
+        let boxes = tracks
+            .iter()
+            .zip(output.outlines())
+            .map(|(track, outline)| (track, outline.left.intersection(&scene.bounds)));
         let boxes = boxes.filter(|(_, area)| area.area() > 0.0);
         let rows = boxes.clone().map(|(track, image_box)| kitti::Row {
             frame: scene.index,
@@ -98,8 +131,12 @@ impl Results {
         self.kitti.write(&rows.collect::<Vec<_>>())?;
 
         let all: Vec<u32> = (0..).take(scene.points.len()).collect();
-        let moment = Moment::new(&Scan::new(&scene.points, output.time()), tracks).with_foreground(&all).with_events(output.events());
-        self.outputs.replay.push(&moment.with_origin(Origin::Sensor(output.pose().translation.vector)));
+        let moment = Moment::new(&Scan::new(&scene.points, output.time()), tracks)
+            .with_foreground(&all)
+            .with_events(output.events());
+        self.outputs
+            .replay
+            .push(&moment.with_origin(Origin::Sensor(output.pose().translation.vector)));
         self.outputs.replay.push_picture(snapshot, scene.camera, boxes);
         if let Some(truth) = &scene.truth {
             self.score.get_or_insert_default().push(truth, tracks)?;
