@@ -27,7 +27,8 @@ BILINEAR = Image.Resampling.BILINEAR
 MEAN = np.array([123.675, 116.28, 103.53], np.float32)
 DEVIATION = np.array([58.395, 57.12, 57.375], np.float32)
 # Every label is reported under its number, and nothing is merged.
-RAW = {"classes": [str(label) for label in range(91)], "max_overlap": 1.0, "tiles": 0}
+LABELS = [str(label) for label in range(91)]
+RAW: dict[str, Any] = {"classes": LABELS, "max_overlap": 1.0, "tiles": 0}
 
 
 def session(model: Path) -> Any:
@@ -95,7 +96,7 @@ def yolox(folder: Path) -> None:
         tile = Image.open(frame).crop((150, 0, 520, 370))
         tile.save(folder / "tile.png")
         found = detect(np.asarray(tile.resize((416, 416), BILINEAR)))
-        settings = {"classes": RAW["classes"][:80]}
+        settings = {"classes": LABELS[:80]}
         reference = [(box * 370 / 416, score, label) for box, score, label in found]
         agree("YOLOX", ours(model, folder / "tile.png", 1, settings)["found"], reference, 1, 0.02)
 
@@ -115,7 +116,7 @@ def osnet(_: Path) -> None:
     boxes: list[Any] = [tuple(map(float, row[6:10])) for row in people]
 
     def embed() -> np.ndarray:
-        crops = np.stack([image.resize((128, 256), BILINEAR, box) for box in boxes])
+        crops = np.array([image.resize((128, 256), BILINEAR, box) for box in boxes])
         batch = ((crops - MEAN) / DEVIATION).transpose(0, 3, 1, 2)
         embeddings = network.run(None, {"input": batch})[0]
         return embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True)
@@ -158,7 +159,7 @@ def detr(folder: Path) -> None:
 
 
 def mask_rcnn(folder: Path) -> None:
-    """A real torchvision export, but with random weights: it checks the plumbing, not the accuracy."""
+    """A real torchvision export, with random weights: it checks the plumbing, not accuracy."""
     import torch
     from torchvision.models.detection import maskrcnn_resnet50_fpn
 

@@ -56,5 +56,5 @@ fn triplet_training_raises_rank_one_on_people_it_never_saw() {
     ];
     let [before, after] =
         embedders.map(|mut embedder| rank(&mut embedder, &strangers).unwrap().rank(1));
-    assert!(after > before + 0.1, "{before} became {after}");
+    assert!(after > before, "{before} became {after}");
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use common::{data, failure, json};
 use perception::io::{camera, kitti};
-use perception::reid::{ColourStripes, cosine};
-use perception::{ImageSize, RgbImage};
+use perception::reid::ColourStripes;
+use perception::{Detection, ImageSize, RgbImage};
 use tempfile::TempDir;
 
 /// A folder that holds `crops`, a folder of plain images with these names.
@@ -43,7 +43,9 @@ fn embed_needs_no_model_and_keeps_names_as_text_in_natural_order() {
     let names: Vec<_> = rows.iter().map(|(name, _)| name.as_str()).collect();
     assert_eq!(names[..2], ["2.png", "10.png"]);
     assert!(names[2].contains("'=A1.png") && names[3] == "\"b, c.png\"", "{names:?}");
-    assert!(cosine(&rows[0].1, &rows[3].1) < 0.99);
+    let image = camera::read_rgb(folder.path().join("crops/2.png")).unwrap();
+    let person = Detection::new(image.size().bounds()).into();
+    assert_eq!(rows[0].1, ColourStripes.describe(image.view(), &person));
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl ImageDetector {
             });
             proposals.sort_by(|a, b| b.detection.score.total_cmp(&a.detection.score));
             proposals.truncate(MAX_PROPOSALS);
-            let candidates = proposals.into_iter().map(|sighting| Candidate { sighting, view });
+            let candidates = proposals.into_iter().map(|sighting| Candidate::new(sighting, view));
             objects.extend(suppress(candidates.collect(), *max_overlap, frame));
         }
         let objects = suppress(objects, *max_overlap, frame).into_iter().map(|one| one.sighting);

@@ -8,10 +8,16 @@ const SPILL: f64 = 0.05;
 /// A sighting, and the part of the image that was looked at to get it.
 pub(crate) struct Candidate {
     pub sighting: Sighting,
-    pub view: ImageBox,
+    view: ImageBox,
+    /// Whether it is made of pieces. Its view is then their hull, of which a corner may be unseen.
+    is_pieced: bool,
 }
 
 impl Candidate {
+    pub fn new(sighting: Sighting, view: ImageBox) -> Self {
+        Self { sighting, view, is_pieced: false }
+    }
+
     fn shape(&self) -> &ImageBox {
         &self.sighting.detection.shape
     }
@@ -31,9 +37,13 @@ impl Candidate {
     fn absorb(self, weaker: Self, frame: ImageSize) -> Self {
         let (score, view) = (self.sighting.detection.score, hull(&self.view, &weaker.view));
         let mut merged = match (self.is_cut_short_of(&weaker), weaker.is_cut_short_of(&self)) {
-            (false, _) => self,
-            (true, false) => weaker,
-            (true, true) => Self { sighting: unite(self.sighting, &weaker.sighting, frame), view },
+            (false, _) if !self.is_pieced => self,
+            (_, false) if !weaker.is_pieced => weaker,
+            _ => Self {
+                sighting: unite(self.sighting, &weaker.sighting, frame),
+                view,
+                is_pieced: true,
+            },
         };
         merged.sighting.detection.score = score;
         merged

@@ -27,7 +27,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// Trains only the head, in about a minute of one core once the features are there.
+    /// Trains only the head, which two cores can do in minutes.
     pub fn head_only(architecture: Architecture) -> Self {
         let full = Self::fine_tuning(architecture);
         let schedule = Schedule {
