@@ -39,6 +39,11 @@ impl Directions {
         (cell % self.columns) as f32 / self.columns as f32
     }
 
+    /// The sine of the elevation of the middle of `cell`.
+    pub fn rise_of(&self, cell: u32) -> f32 {
+        (2 * (cell / self.columns) + 1) as f32 / self.rows as f32 - 1.0
+    }
+
     /// The cell so many columns and rows away, which must be less than a turn; `None` past a pole.
     #[inline]
     pub fn step(&self, cell: u32, columns: i32, rows: i32) -> Option<u32> {

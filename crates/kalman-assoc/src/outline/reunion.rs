@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 /// Seconds over which the velocity that carries a hidden object on is averaged.
 const COURSE_MEMORY: f64 = 3.0;
 /// How far off its course an object may be, in metres, plus these shares of the way gone along and across it.
-const OFF_COURSE: [f64; 3] = [1.5, 0.35, 0.2];
+const OFF_COURSE: [f64; 3] = [1.5, 0.5, 0.25];
 /// How much its velocity may differ, in m/s, plus this share of its speed.
 const OFF_PACE: [f64; 2] = [0.9, 0.4];
 /// Past this many metres or seconds unseen, a course says too little.
 const LONGEST_WAY: f64 = 40.0;
-const LONGEST_WALK: f64 = 15.0;
+const LONGEST_WALK: f64 = 20.0;
 /// Below this speed in m/s an object was waiting, and may set off any way.
 pub(super) const WAITING: f64 = 0.5;
 
@@ -37,9 +37,11 @@ impl Trace {
     /// How far `track` is from being this object at `time`, from 0 up to 1; `None` if it cannot be.
     fn misfit(&self, track: &Track, time: Timestamp) -> Option<f64> {
         let (seconds, velocity) = (time.seconds_since(self.seen), track.velocity.xy());
-        let ahead = velocity.try_normalize(0.0).unwrap_or(Vector2::x());
+
         let room = OFF_COURSE[0] + self.length.max(track.shape.size.x) / 4.0;
         let misfit = |way: Vector2<f64>, pace: f64| {
+            let ahead =
+                way.try_normalize(0.0).or(velocity.try_normalize(0.0)).unwrap_or(Vector2::x());
             let error = track.shape.center.xy() - self.position - way;
             let along = error.dot(&ahead) / (room + OFF_COURSE[1] * way.norm());
             let misfits = Vector3::new(

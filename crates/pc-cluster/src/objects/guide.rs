@@ -195,7 +195,8 @@ impl Guide {
                 local.x < self.shape.size.x / 2.0 - 0.3 && local.y < self.shape.size.y / 2.0 - 0.3;
             is_deep_within
                 || is_within && (keeps_pace || !part.is_proven())
-                || keeps_pace && fits && (self.is_driving() || !part.is_person())
+                || fits && keeps_pace && (self.is_driving() || !part.is_person())
+                || fits && !part.is_proven() && !part.is_person()
         } else {
             let is_in_line = union.size.y <= BODY_WIDTH
                 && gap < SHOULDER / 2.0

@@ -27,8 +27,13 @@ const SMALLEST_SIDE: f64 = 0.4;
 
 /// The usual angle between returns, by which an object is larger than its points.
 const SPACING: f64 = 0.005;
-/// Points within this many metres of one height are flat.
-const FLAT: f64 = 0.1;
+/// One beam's arc is this flat and at least this long, in metres.
+const FLAT: f64 = 0.2;
+const ARC_LENGTH: f64 = 1.1;
+/// Within this range, a vehicle meets more than one beam of any sensor.
+const TWO_BEAM_RANGE: f64 = 20.0;
+/// The most that an arc scores, within that range and beyond: a swaying beam draws arcs on kerbs and walls.
+const ARC_SCORES: [f32; 2] = [0.3, 0.5];
 
 /// Unless its footprint is less than this share of the expected one.
 const CLEARLY_TIGHTER: f64 = 0.7;
@@ -141,10 +146,14 @@ fn is_spray(count: usize, extent: &Box3) -> bool {
 fn score(count: usize, shape: &Box3) -> f32 {
     let range = shape.center.norm();
     let side = shape.size.max() + SPACING * range;
-    // Close by, anything this long meets more than one beam, unless it is a piece of the ground.
-    let is_arc = shape.size.z < FLAT && side > 1.1 && range < 20.0;
-    let bulk = if is_arc { 0.3 } else { (side / SMALLEST_SIDE).min(1.0) };
-    bulk as f32 * count as f32 / (count as f32 + EVEN_ODDS_POINTS)
+    let score =
+        (side / SMALLEST_SIDE).min(1.0) as f32 * count as f32 / (count as f32 + EVEN_ODDS_POINTS);
+    let is_arc = shape.size.z < FLAT && side > ARC_LENGTH;
+    if is_arc {
+        score.min(if range < TWO_BEAM_RANGE { ARC_SCORES[0] } else { ARC_SCORES[1] })
+    } else {
+        score
+    }
 }
 
 /// Joins the pieces of each guide to its largest. Those that would make a person too large stay apart.

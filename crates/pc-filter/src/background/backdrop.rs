@@ -20,6 +20,8 @@ const SPREADS: f32 = 3.0;
 const SPREAD_GAIN: f32 = 1.0 / 16.0;
 /// A pole swings to and fro in about this long; a younger surface has not shown its spread.
 const SWAY_PERIOD: Ticks = SECOND;
+/// Sway can be told from range noise on a surface that it would move by this many metres.
+const TELLING_REACH: f32 = 0.6;
 /// The fastest that an object is expected to move away, in metres a tick.
 const FASTEST_RETREAT: f32 = 30.0 / SECOND as f32;
 /// A retreating object stays less than this long at one range.
@@ -56,16 +58,27 @@ impl Backdrop {
 
     /// Whether a return at `range` is from this surface. Never so for the sky.
     ///
-    /// A slanted surface may stray as far as the greatest sway would take it. That hides the feet of
-    /// far objects, so while the mount is steady it may stray only as far as it is known to.
+    /// A slanted surface could stray as far as the greatest sway would take it, but allowing that hides
+    /// the feet of far objects. So it gets the share `unrest` of that, or what it is known to need.
     #[inline]
-    pub fn explains(&self, range: f32, margin: f32, is_steady: bool) -> bool {
-        let excess = (self.surface.range - range).abs() - margin;
+    pub fn explains(&self, range: f32, margin: f32, unrest: f32) -> bool {
+        let (excess, reach) = ((self.surface.range - range).abs() - margin, self.reach(range));
         excess <= 0.0
-            || excess <= self.slant * range * self.surface.range
-                && (!is_steady
-                    || excess <= SPREADS * self.spread
+            || excess <= reach
+                && (excess <= (SPREADS * self.spread).max(unrest * reach)
                     || self.surface.span < SWAY_PERIOD)
+    }
+
+    /// How far the greatest sway would move a return at `range`.
+    #[inline]
+    fn reach(&self, range: f32) -> f32 {
+        self.slant * range * self.surface.range
+    }
+
+    /// The share of the greatest sway that a return at `range` shows, if this surface can show it.
+    pub fn swing(&self, range: f32) -> Option<f32> {
+        let (offset, reach) = ((self.surface.range - range).abs(), self.reach(range));
+        (reach >= TELLING_REACH && offset <= reach).then(|| offset / reach)
     }
 
     #[inline]
@@ -175,14 +188,20 @@ impl Backdrops {
             })
         };
         let (before, after) = (stretch(cell, -1), stretch(cell, 1));
-        let slopes = [
-            before.and_then(|(next, _)| stretch(next, -1)),
-            before,
-            after,
-            after.and_then(|(next, _)| stretch(next, 1)),
+        // The last beam to meet level ground has only the one below it to go by.
+        let rise = |cell| self.directions.rise_of(cell);
+        let level = self
+            .directions
+            .step(cell, 0, rows)
+            .map(|above| (cell, inverse(cell) * (rise(above) / rise(cell) - 1.0)));
+        let pairs = [
+            (before.and_then(|(next, _)| stretch(next, -1)), before),
+            (before, after),
+            (after, after.and_then(|(next, _)| stretch(next, 1))),
+            (before, level.filter(|_| rise(cell) < 0.0)),
         ];
-        let agreed = slopes.windows(2).filter_map(|pair| {
-            let (a, b) = (pair[0]?.1, pair[1]?.1);
+        let agreed = pairs.into_iter().filter_map(|(a, b)| {
+            let (a, b) = (a?.1, b?.1);
             (SLOPE_AGREEMENT.recip()..SLOPE_AGREEMENT)
                 .contains(&(a / b))
                 .then(|| (a + b).abs() / 2.0)

@@ -21,8 +21,6 @@ pub(super) struct Standing {
     pub now: Ticks,
     /// How long a surface must have lasted.
     pub settled_after: Ticks,
-    /// Whether the mount is swaying no more than it has been.
-    pub is_steady: bool,
 }
 
 impl Standing {

@@ -35,8 +35,10 @@ const FRESH: Ticks = 2 * SECOND;
 
 /// One return in this many is enough to tell whether the sensor was knocked.
 const TALLY_STRIDE: usize = 7;
-/// The mount is swaying when this share of the returns stray further than they are known to.
-const SWAYED_SHARE: f32 = 0.005;
+/// Sway is measured on one return in this many, taken as this many times their mean, and remembered this long.
+const UNREST_STRIDE: usize = 83;
+const UNREST_GAIN: f32 = 3.0;
+const UNREST_MEMORY: Ticks = 30 * SECOND;
 /// Returns within this many metres of the backdrop are foreground only beside others that are not.
 const SHALLOW: f32 = 0.4;
 /// A knock leaves most returns at over this share of their former range.
@@ -78,6 +80,8 @@ pub struct AdaptiveBackground {
     clock: Clock,
     /// `Ready`, or why the scene is being learned.
     health: Health,
+    /// The share of the greatest sway that the mount has lately shown.
+    unrest: f32,
     vigil: Vigil,
     backdrops: Backdrops,
     clutter: Clutter,
@@ -111,6 +115,7 @@ impl AdaptiveBackground {
             config,
             clock: Clock::default(),
             health: Health::Learning,
+            unrest: 0.0,
             vigil: Vigil::default(),
             clutter: Clutter::new(backdrops.cells.len()),
             backdrops,
@@ -127,7 +132,7 @@ impl AdaptiveBackground {
             let backdrop = &mut self.backdrops.cells[cell as usize];
             if range == 0.0 {
                 continue;
-            } else if backdrop.explains(range, self.config.margin, true)
+            } else if backdrop.explains(range, self.config.margin, self.unrest)
                 && !backdrop.is_retreating()
             {
                 backdrop.hit(range, self.clock.now);
@@ -172,15 +177,15 @@ impl AdaptiveBackground {
         )
     }
 
-    /// Whether few of `others` would be explained by sway.
-    fn is_steady(&mut self, points: &[Point], others: &[u32]) -> bool {
-        let swayed =
-            others.iter().step_by(TALLY_STRIDE).map(|&index| index as usize).filter(|&index| {
-                let backdrop = self.backdrops.measured(self.rays.cells[index], &self.clock);
-                backdrop.explains(self.rays.ranges[index], self.config.margin, false)
-                    && !self.shields.cover(points[index])
-            });
-        ((TALLY_STRIDE * swayed.count()) as f32) < SWAYED_SHARE * points.len() as f32
+    /// Raises `unrest` at once to what the scan shows, and lets it fall slowly.
+    fn measure_unrest(&mut self) {
+        let rays = self.rays.cells.iter().zip(&self.rays.ranges).step_by(UNREST_STRIDE);
+        let swings = rays
+            .filter_map(|(&cell, &range)| self.backdrops.measured(cell, &self.clock).swing(range));
+        let (count, sum) =
+            swings.fold((0.0, 0.0), |(count, sum), swing| (count + 1.0, sum + swing));
+        let faded = self.unrest * (1.0 - self.clock.step as f32 / UNREST_MEMORY as f32);
+        self.unrest = faded.max(UNREST_GAIN * sum / (count + 1.0));
     }
 
     fn foreground(&mut self, points: &[Point], others: &[u32], verdicts: &[Verdict]) -> Vec<u32> {
@@ -219,11 +224,8 @@ impl AdaptiveBackground {
         let (point, cell, range) = (points[index], self.rays.cells[index], self.rays.ranges[index]);
         let backdrop = self.backdrops.measured(cell, &self.clock);
         // Only sway, never an object, puts a return behind the backdrop.
-        if backdrop.explains(
-            range,
-            self.config.margin,
-            standing.is_steady && range < backdrop.surface.range,
-        ) {
+        let unrest = if range < backdrop.surface.range { self.unrest } else { 1.0 };
+        if backdrop.explains(range, self.config.margin, unrest) {
             backdrop.hit(range, standing.now);
             return if backdrop.is_retreating() { Verdict::New } else { Verdict::Backdrop };
         }
@@ -302,11 +304,7 @@ impl AdaptiveBackground {
         self.backdrops.directions.around(cell).skip(1).any(|beside| {
             let surface = &self.backdrops.cells[beside as usize].surface;
             surface.span >= trusted_after
-                && self.backdrops.measured(beside, &self.clock).explains(
-                    range,
-                    margin,
-                    standing.is_steady,
-                )
+                && self.backdrops.measured(beside, &self.clock).explains(range, margin, self.unrest)
         }) || self.backdrops.cells[cell as usize].surface.is_sky()
             && self.backdrops.continues(cell, range, margin, trusted_after, &self.clock)
     }
@@ -342,6 +340,7 @@ impl Filter for AdaptiveBackground {
         if self.health != Health::Ready && self.has_learned() {
             self.health = Health::Ready;
         }
+        self.measure_unrest();
         let others = self.sift();
         if self.health == Health::Ready && self.is_knocked(scan.points, &others) {
             self.forget_scene();
@@ -349,11 +348,7 @@ impl Filter for AdaptiveBackground {
         }
         // While the model is young, what has been there for half its life is part of the scene.
         let settled_after = ticks(self.config.settle_after).min(self.clock.age / 2);
-        let standing = Standing {
-            now: self.clock.now,
-            settled_after,
-            is_steady: self.is_steady(scan.points, &others),
-        };
+        let standing = Standing { now: self.clock.now, settled_after };
         let verdicts: Vec<_> =
             others.iter().map(|&index| self.judge(scan.points, index as usize, standing)).collect();
         Ok(if self.health == Health::Ready {
@@ -368,17 +363,27 @@ impl Filter for AdaptiveBackground {
     }
 
     fn snapshot(&self) -> Result<Snapshot, StageError> {
-        let Self { clock, health, vigil, backdrops, clutter, shields, .. } = self;
-        Ok(Snapshot::new(SNAPSHOT, &(clock, health, vigil, &backdrops.cells, clutter, shields))?)
+        let Self { clock, health, unrest, vigil, backdrops, clutter, shields, .. } = self;
+        Ok(Snapshot::new(
+            SNAPSHOT,
+            &(clock, health, unrest, vigil, &backdrops.cells, clutter, shields),
+        )?)
     }
 
     fn resume(&mut self, snapshot: &Snapshot) -> Result<(), StageError> {
-        let (clock, health, vigil, cells, clutter, shields): (_, _, _, Vec<Backdrop>, Clutter, _) =
-            snapshot.open(SNAPSHOT)?;
+        let (clock, health, unrest, vigil, cells, clutter, shields): (
+            _,
+            _,
+            _,
+            _,
+            Vec<Backdrop>,
+            Clutter,
+            _,
+        ) = snapshot.open(SNAPSHOT)?;
         if cells.len() != self.backdrops.cells.len() || !clutter.fits(cells.len()) {
             return Err(SnapshotError::Damaged("its directions do not match".into()).into());
         }
-        (self.clock, self.health, self.vigil) = (clock, health, vigil);
+        (self.clock, self.health, self.unrest, self.vigil) = (clock, health, unrest, vigil);
         (self.backdrops.cells, self.clutter, self.shields) = (cells, clutter, shields);
         Ok(())
     }

@@ -1,0 +1,54 @@
+//! Line counts and zone alarms beside a signalled crossing, against those of the true paths.
+
+use anyhow::Result;
+use perception::scene_events::{Monitor, Settings};
+use perception::sim::{self, LidarSim};
+use perception::site::Mount;
+use perception::{Class, CountingLine, EventKind, Health, LidarConfig, LidarPipeline, Track, Zone};
+
+use crate::FRAMES_A_MINUTE;
+
+fn site() -> Settings {
+    let pavement = Zone::new("pavement", [[12.0, -11.5], [20.0, -11.5], [20.0, -7.0], [12.0, -7.0]]);
+    Settings {
+        zones: vec![Zone { classes: vec![Class::Pedestrian], min_dwell: 1.0, ..pavement }],
+        lines: vec![CountingLine::new("street", [15.0, -12.5], [15.0, 12.5])],
+        ..Default::default()
+    }
+}
+
+pub fn run(seed: u64, minutes: usize) -> Result<()> {
+    let on_a_lamp_post = sim::Mount { height: 6.0, tilt: 0.25, ..Default::default() };
+    let sim::Mount { position: [x, y], height, yaw, tilt, roll } = on_a_lamp_post;
+    let mount = Mount { position: [x, y, height], roll, pitch: tilt, yaw };
+    let config = LidarConfig { mount: Some(mount), events: site(), ..Default::default() };
+    let (mut pipeline, mut truth) = (LidarPipeline::builder().config(config).build()?, Monitor::new(site())?);
+    let (mut alarms, mut from_animals, mut animal_visits) = (0, 0, std::collections::BTreeSet::new());
+    let street = LidarSim::new(sim::LidarConfig { seed, mount: on_a_lamp_post, ..Default::default() })?;
+    for frame in street.take(minutes * FRAMES_A_MINUTE) {
+        let placed = |track: &Track| Track { shape: track.shape.transformed(&frame.pose), ..track.clone() };
+        let actors: Vec<Track> = frame.objects.iter().map(|object| placed(&object.track)).collect();
+        truth.update(frame.frame.time, Health::Ready, &actors)?;
+        let is_on_pavement = |actor: &&Track| (12.0..20.0).contains(&actor.shape.center.x) && actor.shape.center.y < -7.0;
+        animal_visits.extend(actors.iter().filter(is_on_pavement).filter(|actor| actor.class == Class::Animal).map(|actor| actor.id));
+
+        let output = pipeline.process(&frame.frame)?;
+        for event in output.events() {
+            let EventKind::Enter { id, .. } = event.kind else { continue };
+            let Some(track) = output.tracks().iter().find(|track| track.id == id) else { continue };
+            let distance = |actor: &Track| (actor.shape.center - track.shape.center).norm();
+            let nearest = actors.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            alarms += 1;
+            from_animals += usize::from(nearest.is_some_and(|actor| actor.class == Class::Animal));
+        }
+    }
+    pipeline.finish();
+    truth.finish();
+    for class in Class::BUILT_IN {
+        let [counted, crossed] = [pipeline.monitor(), &truth]
+            .map(|monitor| monitor.counts().iter().filter(|total| total.class == class).map(|total| total.count).sum::<u64>());
+        println!("{class:12}counted {counted:5} of {crossed:5}");
+    }
+    println!("{alarms} alarms, {from_animals} of them from the {} animals that came", animal_visits.len());
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! `perception cluster`: exact DBSCAN labels for every frame.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use perception::StageTimes;
+use perception::cluster::{Dbscan, DbscanConfig};
+use perception::io::{OpenOptions, write_file};
+use serde_json::json;
+
+use super::info::Input;
+use crate::context::Context;
+use crate::report::Report;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A cloud file, or a folder of frames
+    input: PathBuf,
+    /// Points this many metres apart or closer are neighbours [default: 0.5]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    eps: Option<f64>,
+    /// Neighbours, itself among them, that make a point a core point [default: 5]
+    #[arg(long, value_name = "N")]
+    min_points: Option<usize>,
+    /// Where to write <frame name>.txt: one label a point, -1 for noise
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    reading: Input,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Report> {
+    let settings: DbscanConfig = context.settings()?;
+    let mut dbscan = Dbscan::new(DbscanConfig {
+        eps: args.eps.unwrap_or(settings.eps),
+        min_points: args.min_points.unwrap_or(settings.min_points),
+    })?;
+    let recording = OpenOptions { collection: true, ..args.reading.options() }.open(&args.input)?;
+    let out = context.output_folder(&args.out)?;
+    let folder = if args.input.is_dir() { &args.input } else { args.input.parent().unwrap_or(&args.input) };
+    let progress = context.progress(recording.frame_count(), "frames");
+    let (mut frames, mut clusters, mut noise, mut times) = (0, 0, 0, StageTimes::default());
+    for frame in progress.wrap_iter(recording) {
+        let frame = frame?;
+        let labels = times.time("total", || dbscan.label(&frame.cloud)).context(frame.name.clone())?;
+        let path = out.join(format!("{}.txt", frame.name));
+        ensure!(
+            !path.exists() || out.canonicalize()? != folder.join(".").canonicalize()?,
+            "{} is among the input and would be overwritten; give another --out",
+            path.display()
+        );
+        write_file(&path, |file| {
+            labels.cluster.iter().try_for_each(|label| writeln!(file, "{}", label.map_or(-1, i64::from)))
+        })?;
+        frames += 1;
+        clusters += labels.count;
+        noise += labels.cluster.iter().filter(|label| label.is_none()).count();
+    }
+    let text = format!("{clusters} clusters and {noise} noise points in {frames} frames; labels in {}", out.display());
+    Ok(Report::new(text, json!({ "frames": frames, "clusters": clusters, "noise_points": noise })).with_times(&times))
+}

@@ -1,0 +1,109 @@
+//! The files that a pipeline's run leaves in its folder.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use perception::io::{camera, json_lines, tracks_csv, write_file};
+use perception::scene_events::{Monitor, Settings};
+use perception::viz::Replay;
+use perception::{Class, Event, Health, Timestamp, Track, TrackId};
+use serde_json::json;
+
+use crate::report::Report;
+
+/// A track unreported for this many seconds is counted and forgotten, which keeps memory flat.
+const GONE_AFTER: f64 = 600.0;
+
+pub struct Outputs {
+    pub replay: Replay,
+    folder: PathBuf,
+    tracks: tracks_csv::Writer,
+    events: json_lines::Writer,
+    stream: Option<json_lines::Writer>,
+    first_frame: u64,
+    next_frame: u64,
+    health: Health,
+    recent: BTreeMap<TrackId, (Timestamp, Class)>,
+    gone: BTreeMap<Class, u64>,
+}
+
+impl Outputs {
+    /// A run that starts after frame 0 was resumed, and adds to the tracks and events that are there.
+    pub fn new(folder: &Path, title: &str, site: &Settings, first_frame: u64, stream: bool) -> Result<Self> {
+        let (tracks, events) = (folder.join("tracks.csv"), folder.join("events.jsonl"));
+        let (tracks, events) = match first_frame {
+            0 => (tracks_csv::Writer::create(tracks)?, json_lines::Writer::create(events)?),
+            _ => (tracks_csv::Writer::append(tracks)?, json_lines::Writer::append(events)?),
+        };
+        let mut replay = Replay::new(title);
+        replay.set_site(&site.zones, &site.lines, &site.exclusions);
+        Ok(Self {
+            replay,
+            folder: folder.to_owned(),
+            tracks,
+            events,
+            stream: stream.then(|| json_lines::Writer::new(std::io::stdout(), "standard output")),
+            first_frame,
+            next_frame: first_frame,
+            health: Health::Learning,
+            recent: BTreeMap::new(),
+            gone: BTreeMap::new(),
+        })
+    }
+
+    /// Takes the next frame. The replay is the caller's to feed.
+    pub fn write(&mut self, time: Timestamp, health: Health, tracks: &[Track], events: &[Event]) -> Result<()> {
+        let frame = self.next_frame;
+        (self.next_frame, self.health) = (frame + 1, health);
+        self.recent.extend(tracks.iter().map(|track| (track.id, (time, track.class.clone()))));
+        for (_, (_, class)) in self.recent.extract_if(.., |_, (seen, _)| time.seconds_since(*seen).abs() > GONE_AFTER) {
+            *self.gone.entry(class).or_default() += 1;
+        }
+        self.tracks.write(frame, time, tracks)?;
+        self.events.events(frame, events)?;
+        self.stream.as_mut().map(|stream| stream.tracks(frame, time, health, tracks)).transpose()?;
+        Ok(())
+    }
+
+    /// Adds events to the latest frame, if there has been one.
+    pub fn write_events(&mut self, events: &[Event]) -> Result<()> {
+        if let Some(frame) = self.next_frame.checked_sub(1) {
+            self.replay.push_events(events);
+            self.events.events(frame, events)?;
+        }
+        Ok(())
+    }
+
+    /// Finishes the files with what there is, and then passes on the error of `outcome`, if any.
+    /// A run without a frame leaves earlier files as they were.
+    pub fn finish(mut self, outcome: Result<()>, monitor: &Monitor) -> Result<Report> {
+        let frames = self.next_frame - self.first_frame;
+        let page = self.folder.join("replay.html");
+        let written = || {
+            self.tracks.finish()?;
+            write_file(&page, |file| self.replay.write_html(file))?;
+            Ok(camera::write_rgb(self.folder.join("overview.png"), self.replay.overview().view())?)
+        };
+        outcome.and(if frames > 0 { written() } else { Ok(()) })?;
+
+        self.recent.into_values().for_each(|(_, class)| *self.gone.entry(class).or_default() += 1);
+        let (classes, counts, health) = (self.gone, monitor.counts(), self.health);
+        let tracks: u64 = classes.values().sum();
+        let mut lines = vec![format!("{tracks} tracks in {frames} frames")];
+        lines.extend(classes.iter().map(|(class, count)| format!("  {count} {}", class.name().escape_debug())));
+        lines.extend(counts.iter().map(|total| {
+            let (line, class) = (total.line.escape_debug(), total.class.name().escape_debug());
+            format!("{line}: {} {class} to the {}", total.count, total.direction)
+        }));
+        if frames > 0 {
+            lines.extend((health != Health::Ready).then(|| format!("At the end the sensor was {health}")));
+            lines.push(format!("Replay: {} (tracks.csv, events.jsonl and overview.png are beside it)", page.display()));
+        }
+        let json = json!({
+            "frames": frames, "tracks": tracks, "classes": classes, "counts": counts, "health": health,
+            "replay": page.display().to_string(),
+        });
+        Ok(Report::new(lines.join("\n"), json))
+    }
+}

@@ -1,0 +1,16 @@
+//! The pipeline for a fixed LiDAR: filter, cluster, track, label, raise events.
+
+mod builder;
+mod config;
+mod error;
+mod level;
+mod output;
+mod pipeline;
+mod street_score;
+
+pub use builder::LidarBuilder;
+pub use config::{ClustererChoice, FilterChoice, LidarConfig, TrackerChoice};
+pub use error::LidarError;
+pub use output::LidarOutput;
+pub use pipeline::LidarPipeline;
+pub use street_score::StreetScore;

@@ -1,0 +1,11 @@
+//! What both pipelines do for a site: place tracks in its coordinates, raise its events, and keep
+//! their state over a restart.
+
+mod mount;
+mod state_file;
+mod watch;
+
+pub use mount::Mount;
+pub(crate) use mount::carry;
+pub use state_file::{read_state, write_state};
+pub(crate) use watch::Watch;

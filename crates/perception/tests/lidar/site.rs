@@ -1,0 +1,113 @@
+use perception::lidar::{LidarError, LidarOutput};
+use perception::sim::{self, Actor, Kind, LidarSim, Mishap, WorldConfig};
+use perception::site::{Mount, read_state, write_state};
+use perception::{CountingLine, EventKind, Frame, Health, LidarConfig, LidarPipeline, Timestamp, Zone};
+
+use crate::{open_ground, run};
+
+fn watched() -> LidarConfig {
+    let mut config = LidarConfig::default();
+    config.events.zones.push(Zone::new("all", [[-99.0, -99.0], [99.0, -99.0], [99.0, 99.0], [-99.0, 99.0]]));
+    config.events.lines.push(CountingLine::new("gate", [15.0, -20.0], [15.0, 20.0]));
+    config
+}
+
+/// The empty street, until somebody walks along it after `seconds`.
+fn street_with(mishap: Mishap, seconds: f64) -> sim::LidarConfig {
+    let walker = Actor::new(Kind::Adult, [[seconds, 10.0, 0.0], [seconds + 10.0, 24.0, 0.0]]);
+    let world = WorldConfig { actors: vec![walker], ..WorldConfig::empty_street() };
+    sim::LidarConfig { world, mishaps: vec![mishap], ..Default::default() }
+}
+
+fn events(scene: sim::LidarConfig, seconds: f64) -> Vec<(f64, EventKind)> {
+    let events = run(scene, watched(), seconds).flat_map(|(_, output)| output.events().to_vec());
+    events.map(|event| (event.time.seconds(), event.kind)).collect()
+}
+
+fn first(events: &[(f64, EventKind)], wanted: impl Fn(&EventKind) -> bool) -> f64 {
+    events.iter().find(|(_, kind)| wanted(kind)).unwrap_or_else(|| panic!("{events:?}")).0
+}
+
+#[test]
+fn a_bump_is_reported_within_a_second_raises_no_alarm_and_tracking_comes_back() {
+    for degrees in [[0.0, 1.0, 0.0], [0.0, -3.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [0.0, 0.0, -5.0]] {
+        let events = events(street_with(Mishap::Bump { time: 8.0, turn: degrees.map(f64::to_radians) }, 12.0), 16.0);
+        assert!((8.0..9.0).contains(&first(&events, |kind| *kind == EventKind::Health { state: Health::Moved })));
+        assert!((12.0..14.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. }))), "{events:?}");
+    }
+}
+
+#[test]
+fn a_covered_sensor_never_reads_as_an_empty_scene() {
+    for from in [0.0, 5.0] {
+        let events = events(street_with(Mishap::Cover { from, until: 40.0, share: 1.0 }, 43.0), 47.0);
+        assert!((from..from + 1.0).contains(&first(&events, |kind| *kind == EventKind::Health { state: Health::Blocked })));
+        let mut counts = events.iter().filter_map(|(time, kind)| match kind {
+            EventKind::Occupancy { count, .. } if *time < 40.0 => Some(*count),
+            _ => None,
+        });
+        assert_eq!(counts.next_back().flatten(), None);
+        assert!((43.0..45.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. }))));
+    }
+}
+
+#[test]
+fn missing_frames_are_reported_and_a_late_one_is_refused() {
+    let frames: Vec<Frame> = LidarSim::new(open_ground(Vec::new())).unwrap().take(21).map(|frame| frame.frame).collect();
+    let mut pipeline = LidarPipeline::builder().build().unwrap();
+    frames[..10].iter().for_each(|frame| _ = pipeline.process(frame).unwrap());
+    let output = pipeline.process(&frames[19]).unwrap();
+    assert!(matches!(output.events()[0].kind, EventKind::FramesMissing { seconds } if (seconds - 0.9).abs() < 1e-6));
+    assert!(matches!(pipeline.process(&frames[12]), Err(LidarError::TimeOrder { .. })));
+    pipeline.process(&frames[20]).unwrap();
+    pipeline.finish();
+    pipeline.process(&Frame { time: Timestamp::ZERO, ..frames[20].clone() }).unwrap();
+}
+
+#[test]
+fn a_mount_puts_tracks_in_the_sites_coordinates() {
+    let scene = open_ground(vec![Actor::new(Kind::Adult, [[0.0, 3.0, 12.0], [6.0, 10.0, 12.0]])]);
+    let scene = sim::LidarConfig { mount: sim::Mount { position: [2.0, 1.0], height: 4.0, yaw: 1.0, tilt: 0.2, roll: 0.1 }, ..scene };
+    let mount = Mount { position: [500_002.0, 1.0, 4.0], roll: 0.1, pitch: 0.2, yaw: 1.0 };
+    let (_, output) = run(scene, LidarConfig { mount: Some(mount), ..Default::default() }, 5.0).last().unwrap();
+    let track = &output.tracks()[0];
+    assert!((track.shape.center - perception::nalgebra::Vector3::new(500_008.7, 12.0, 0.9)).norm() < 0.4, "{track:?}");
+    assert!((track.velocity.x - 7.0 / 6.0).abs() < 0.4 && track.velocity.y.abs() < 0.4);
+}
+
+#[test]
+fn a_restart_from_a_saved_state_changes_nothing() {
+    let path = tempfile::tempdir().unwrap();
+    let path = path.path().join("state");
+    let builder = || LidarPipeline::builder().config(watched());
+    let (mut steady, mut restarted) = (builder().build().unwrap(), builder().build().unwrap());
+    let told = |output: LidarOutput| (output.tracks().to_vec(), output.events().to_vec(), output.foreground().to_vec());
+    for (index, frame) in LidarSim::new(Default::default()).unwrap().take(300).enumerate() {
+        if index % 70 == 2 {
+            write_state(&path, &restarted.snapshot().unwrap()).unwrap();
+            restarted = builder().resume(read_state(&path).unwrap()).build().unwrap();
+        }
+        assert_eq!(told(restarted.process(&frame.frame).unwrap()), told(steady.process(&frame.frame).unwrap()));
+    }
+    assert!(!steady.monitor().counts().is_empty());
+    assert_eq!(restarted.monitor().counts(), steady.monitor().counts());
+}
+
+#[test]
+fn a_damaged_state_or_one_of_another_version_is_refused_with_the_reason() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state");
+    write_state(&path, &LidarPipeline::builder().build().unwrap().snapshot().unwrap()).unwrap();
+    let whole = std::fs::read(&path).unwrap();
+    let changed = |at: usize| [&whole[..at], &[whole[at] + 1], &whole[at + 1..]].concat();
+    for (bytes, reason) in [
+        (changed(0), "not a saved state"),
+        (changed(17), "format version 2"),
+        (changed(30), "damaged"),
+        (whole[..whole.len() / 2].to_vec(), "damaged"),
+        (whole[..19].to_vec(), "damaged"),
+    ] {
+        std::fs::write(&path, bytes).unwrap();
+        assert!(read_state(&path).unwrap_err().to_string().contains(reason), "{reason}");
+    }
+}
