@@ -306,3 +306,11 @@ fn people_seen_by_fixed_cameras_are_tracked_with_the_same_defaults() {
     assert!(mot_hota("mot15/TUD-Campus", &["--rate", "25"]) >= 53.0);
     assert!(mot_hota("mot15/TUD-Stadtmitte", &["--rate", "25"]) >= 53.0);
 }
+
+#[test]
+#[ignore = "needs PERCEPTION_DATA"]
+fn the_learned_tracker_is_within_a_point_of_the_default_on_kitti_3d_detections() {
+    let [kalman, learned] =
+        ["kalman", "learned"].map(|name| kitti_hota("detections-3d", &VAL, &["--tracker", name]));
+    assert!(kalman.iter().zip(learned).all(|(kalman, learned)| learned >= kalman - 1.0));
+}

@@ -41,7 +41,7 @@ proptest! {
     }
 
     #[test]
-    fn turning_a_path_and_moving_it_5000_km_does_the_same_to_its_track(seed: u64, turn in -3.0..3.0) {
+    fn turning_a_path_and_moving_it_5000_km_does_the_same_to_its_track(seed: u64, turn in -3.0..3.0_f64) {
         let observer = Observer { clutter: 0.0, misses: 0.0, ..Observer::default() };
         let frames = observer.watch(&Street.paths(5.0, seed)[..1], seed).unwrap();
         let pose = Isometry3::new(Vector3::new(5e6, -3e6, 0.0), Vector3::z() * turn);

@@ -24,6 +24,8 @@ enum Network {
     Segmenter(PointArgs),
     /// A TriNet or siamese matcher that knows a person again by their looks
     Reid(reid::Args),
+    /// The learned tracker, or the LiDAR thesis's recurrent network
+    Tracker(tracker::Args),
 }
 
 /// What every network's training takes.
@@ -87,6 +89,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         Network::Classifier(args) => points::run(Architecture::Classifier, args, context),
         Network::Segmenter(args) => points::run(Architecture::Segmenter, args, context),
         Network::Reid(args) => reid::run(args, context),
+        Network::Tracker(args) => tracker::run(args, context),
     }
 }
 
@@ -95,3 +98,4 @@ mod points;
 mod reid;
 #[cfg(feature = "full")]
 mod session;
+mod tracker;
