@@ -51,7 +51,7 @@ impl Figure {
         let hem = dice.weighted(&[(None, 0.75), (Some(top), 0.15), (Some(trousers), 0.1)]);
         Self {
             height,
-            girth: dice.scale(0.92, 1.45),
+            girth: dice.scale(0.92, 1.55),
             // Children's heads are large for their height.
             head: 0.07 + 0.028 * height,
             top,

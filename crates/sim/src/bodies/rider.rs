@@ -22,8 +22,15 @@ pub(super) struct Seat {
 
 impl Seat {
     pub fn take(mut self, height: f32, gait: Gait, dice: &mut Dice, sketch: &mut Sketch) {
+        let (dismounts, sway) = (dice.chance(0.5), dice.within(0.15));
         if gait.speed < BALANCING_SPEED {
             self.ankles[0] = xyz(self.saddle.x + 0.1, 0.27, ANKLE * height);
+            if dismounts {
+                // Standing astride the frame, in front of the saddle.
+                self.saddle = xyz(self.saddle.x + 0.25, sway, 0.95 * LEG * height);
+                self.ankles = SIDES.map(|side| xyz(self.saddle.x, side * 0.22, ANKLE * height));
+                self.lean *= 0.3;
+            }
         }
         let stance = Stance {
             hips: self.saddle + Vec3::z() * 0.05 * height,
@@ -47,13 +54,13 @@ pub(super) fn bicycle(height: f32, gait: Gait, dice: &mut Dice, sketch: &mut Ske
     }
 
     let crank = xyz(-0.11 * size, 0.0, 0.28 * size);
-    let saddle = crank + xyz(-0.29, 0.0, 0.96) * LEG * height * dice.between(0.72, 0.84);
-    let lean = dice.scale(0.12, 0.95);
+    let saddle = crank + xyz(-0.29, 0.0, 0.96) * LEG * height * dice.between(0.7, 0.92);
+    let lean = dice.scale(0.06, 0.95);
     let bar = xyz(axle - 0.3 + 0.25 * lean, 0.0, saddle.z + (0.24 - 0.35 * lean) * size);
     let [rear, front] = [-axle, axle].map(|x| xyz(x, 0.0, radius));
     let (stem, seat_stay) = (front.lerp(&bar, 0.7), crank.lerp(&saddle, 0.75));
     let grip = bar + Vec3::y() * dice.between(0.2, 0.32);
-    let frame = Surface { finish: Finish::Matt, ..paint(dice) };
+    let frame = Surface { finish: dice.pick(&[Finish::Matt, Finish::Mesh(0.4)]), ..paint(dice) };
     for [from, to] in [
         [crank, saddle],
         [crank, stem],

@@ -3,7 +3,7 @@
 use super::figure::SIDES;
 use super::sketch::{Sketch, cloth, matt, paint};
 use crate::dice::Dice;
-use crate::geometry::{Surface, Vec3, xyz};
+use crate::geometry::{Finish, Surface, Vec3, xyz};
 
 /// A vehicle's outline, in metres.
 struct Profile {
@@ -35,7 +35,7 @@ pub(super) fn car(dice: &mut Dice, sketch: &mut Sketch) {
     let [length, height, boot, rear] = dice.weighted(&STYLES).map(|(a, b)| dice.between(a, b));
     let profile = Profile {
         length,
-        width: 1.05 + 0.16 * length + dice.within(0.1),
+        width: 0.98 + 0.16 * length + dice.within(0.16),
         height,
         waist: height * dice.between(0.61, 0.69),
         bonnet: length * dice.between(0.19, 0.28),
@@ -106,17 +106,37 @@ fn coachwork(profile: &Profile, body: Surface, dice: &mut Dice, sketch: &mut Ske
     let (nose, tail) = (length / 2.0, -length / 2.0);
     let heavy = width > 2.1;
     let (floor, bumper) = (wheel * dice.between(0.5, 0.8), waist * dice.between(0.66, 0.8));
-    let rounding = if heavy { 1.62 } else { dice.between(1.3, 1.48) };
+    let rounding = if heavy { 1.62 } else { dice.between(1.38, 1.62) };
     // The hull is drawn up to the waist and the nose slopes down from there to the bumper.
-    sketch.slab([tail, nose], width, [floor, bumper], body).rounded(rounding + 0.03);
-    (sketch.slab([tail + 0.04, nose - 0.05], width, [bumper - 0.2, waist], body))
-        .slanted(bonnet * dice.between(0.4, 1.0), dice.between(0.03, 0.15), 0.04)
+    // Seen from above, both ends are arcs that bulge by this much.
+    let [front, back] = [0.7, 0.5].map(|most| dice.between(0.08, if heavy { 0.2 } else { most }));
+    let (hull, slope) = ([tail + back, nose - front], bonnet * dice.between(0.2, 0.8));
+    sketch.slab(hull, width, [floor, bumper], body).rounded(rounding + 0.1);
+    (sketch.slab(hull, width, [bumper - 0.2, waist], body))
+        .slanted(slope, 0.0, 0.04)
         .rounded(rounding + 0.06);
+    let ends = [
+        (hull[1], front, floor, bumper),
+        (hull[0], back, floor, bumper),
+        (hull[0], back, bumper, waist),
+    ];
+    for (x, bulge, low, high) in ends {
+        let radii = [width / 2.0, width / 2.0 * dice.between(0.85, 1.0)];
+        let end = sketch.rod([xyz(x, 0.0, low), xyz(x, 0.0, high)], radii, body);
+        end.place.linear.column_mut(0).scale_mut(bulge / radii[0]);
+    }
+    sketch.ball(
+        xyz(hull[1] - slope, 0.0, bumper),
+        xyz(0.9 * front + slope, 0.48 * width, waist - bumper),
+        body,
+    );
 
     let cabin = [tail + boot + 0.05, nose - bonnet];
     let (sill, tumble) = (width / 2.0 - 0.06, if heavy { 0.04 } else { dice.between(0.12, 0.24) });
     let (roof, eaves) = ([cabin[0] + rake[1], cabin[1] - rake[0]], height - 0.08);
-    let glass = Surface { reflectivity: dice.scale(0.001, 0.08), ..Surface::GLASS };
+    // Tinted and heat-reflecting glass lets no beam in, and sends next to none back.
+    let finish = if dice.chance(0.55) { Finish::Gloss } else { Finish::Glass };
+    let glass = Surface { finish, reflectivity: dice.scale(0.0002, 0.05), ..Surface::GLASS };
     sketch.slab(cabin, 2.0 * sill, [waist - 0.03, eaves], glass).slanted(rake[0], rake[1], tumble);
     (sketch.slab(
         [roof[0] - 0.08, roof[1] + 0.08],

@@ -32,6 +32,14 @@ pub(super) fn hide_part(points: &mut Vec<Vec3>, dice: &mut Dice) {
     }
 }
 
+/// Keeps the near end. A flank or roof seen at a grazing angle returns so few points that a
+/// clusterer leaves them out.
+pub(super) fn lose_far_part(points: &mut Vec<Vec3>, dice: &mut Dice) {
+    let nearest = points.iter().map(|point| point.x).fold(f32::INFINITY, f32::min);
+    let depth = dice.scale(0.6, 2.5);
+    points.retain(|point| point.x < nearest + depth);
+}
+
 /// Keeps a slice, as when a clusterer breaks up a hedge or a wall.
 pub(super) fn break_off(points: &mut Vec<Vec3>, dice: &mut Dice) {
     for axis in 0..3 {

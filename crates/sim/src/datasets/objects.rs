@@ -3,12 +3,12 @@ use std::f32::consts::PI;
 use perception_core::{Box3, Class, Point, SettingError, check_range};
 use serde::{Deserialize, Serialize};
 
-use super::damage::{break_off, hide_part, thin};
+use super::damage::{break_off, hide_part, lose_far_part, thin};
 use super::view::View;
 use crate::Kind;
 use crate::bodies::{Body, Gait, Posture, Sketch};
 use crate::dice::Dice;
-use crate::geometry::{Affine, Surface, Vec3, bounds, xyz};
+use crate::geometry::{Affine, Solid, Surface, Vec3, bounds, xyz};
 
 /// Views tried on one body before another is drawn: enough that small ones keep their share.
 const VIEWS_A_BODY: usize = 12;
@@ -93,6 +93,9 @@ impl ObjectGenerator {
         let (class, config) = (body.kind.class(), &self.config);
         let mut solids = Vec::with_capacity(64);
         body.draw(any_gait(&class, dice), &mut solids);
+        if class == Class::Other && dice.chance(0.25) {
+            add_neighbour(&mut solids, dice);
+        }
         let (mut low, high) = bounds(&solids);
         low.z = low.z.max(0.0);
         let (middle, size, yaw) = ((low + high) / 2.0, high - low, any_heading(&class, dice));
@@ -108,17 +111,24 @@ impl ObjectGenerator {
         solids.iter_mut().for_each(|solid| *solid = solid.moved(&centred));
 
         (0..VIEWS_A_BODY).find_map(|_| {
-            let range = dice.scale(1.8 + size.xy().norm() / 2.0, config.max_range);
+            let range = any_range(1.8 + size.xy().norm() / 2.0, config.max_range, dice);
             let view = View::new(range, any_height(dice), dice);
             let mut points = view.scan(&solids, 2 * config.min_points, flawed, dice);
             points.retain(|point| point.z > cut - view.height);
             // A sliver at the edge of the field of view could be anything.
-            let top = points.iter().map(|point| point.z + view.height).fold(0.0, f32::max);
-            if class != Class::Other && top < 0.6 * high.z {
+            let heights = || points.iter().map(|point| (point.z + view.height) / high.z);
+            let (bottom, top) = (heights().fold(1.0, f32::min), heights().fold(0.0, f32::max));
+            let least_top = if class == Class::Car { 0.45 } else { 0.6 };
+            if class != Class::Other && (top < least_top || bottom > 0.5) {
                 return None;
             }
-            if hidden {
+            // Cars park in rows, so one is often hidden by several others.
+            let screens = if class == Class::Car { dice.count(1, 2) } else { 1 };
+            for _ in (0..screens).filter(|_| hidden) {
                 hide_part(&mut points, dice);
+            }
+            if class == Class::Car && flawed && dice.chance(0.15) {
+                lose_far_part(&mut points, dice);
             }
             if class == Class::Other && flawed && dice.chance(0.3) {
                 break_off(&mut points, dice);
@@ -140,6 +150,20 @@ impl ObjectGenerator {
     }
 }
 
+/// Clutter seldom stands alone: a hedge grows along a fence, a pole stands in a bush.
+fn add_neighbour(solids: &mut Vec<Solid>, dice: &mut Dice) {
+    let ((low, high), first) = (bounds(solids), solids.len());
+    Body { kind: Kind::of(&Class::Other, dice), seed: dice.seed() }.draw(Gait::default(), solids);
+    let [x, y] = [0, 1].map(|axis| dice.between(low[axis] - 0.3, high[axis] + 0.3));
+    let beside = Affine::at(xyz(x, y, 0.0), dice.within(PI));
+    solids[first..].iter_mut().for_each(|solid| *solid = solid.moved(&beside));
+}
+
+/// Half the objects are spread evenly over the range, as along a road, and half crowd near.
+fn any_range(nearest: f32, farthest: f32, dice: &mut Dice) -> f32 {
+    if dice.chance(0.5) { dice.between(nearest, farthest) } else { dice.scale(nearest, farthest) }
+}
+
 /// A robot or tripod, a car's roof, or a pole.
 fn any_height(dice: &mut Dice) -> f32 {
     let (low, high) = dice.weighted(&[((0.6, 1.5), 0.15), ((1.5, 2.3), 0.5), ((2.3, 7.0), 0.35)]);
@@ -149,7 +173,7 @@ fn any_height(dice: &mut Dice) -> f32 {
 /// Traffic is more often seen along its road than across it.
 fn any_heading(class: &Class, dice: &mut Dice) -> f32 {
     if matches!(class, Class::Car | Class::Cyclist) && dice.chance(0.35) {
-        dice.pick(&[0.0, PI]) + dice.normal(0.25)
+        dice.pick(&[0.0, PI]) + dice.sign() * dice.scale(0.01, 0.4)
     } else {
         dice.within(PI)
     }
@@ -164,7 +188,7 @@ fn any_gait(class: &Class, dice: &mut Dice) -> Gait {
     ];
     let posture = dice.weighted(&POSTURES);
     let (slowest, fastest) = match (class, posture) {
-        (Class::Cyclist, _) => (0.0, 4.0),
+        (Class::Cyclist, _) => (0.0, 2.5),
         (_, Posture::Bending | Posture::Crouching) => (0.0, 0.3),
         _ => dice.weighted(&[((0.0, 0.1), 0.25), ((0.6, 1.8), 0.68), ((2.3, 4.0), 0.07)]),
     };

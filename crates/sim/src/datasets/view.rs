@@ -48,9 +48,9 @@ impl View {
         let linear = self.attitude.inverse().into_inner();
         let to_sensor = Affine { linear, shift: linear * xyz(self.range, 0.0, -self.height) };
         // A beam has a width, so thin things return more points than their size would say.
-        let footprint = self.range * dice.between(0.0, 0.0008);
+        let footprint = self.range * dice.between(0.0, 0.0012);
         let mut solids: Vec<_> = body.iter().map(|solid| solid.moved(&to_sensor)).collect();
-        solids.iter_mut().for_each(|solid| solid.swell(footprint.min(0.025)));
+        solids.iter_mut().for_each(|solid| solid.swell(footprint.min(0.04)));
         let window = solids.iter().map(Window::around).reduce(Window::union);
         let Some(beams) = window.and_then(|window| self.beams(window, least, dice)) else {
             return Vec::new();
