@@ -52,7 +52,8 @@ class Graph:
             weight, bias = self.tensors[f"{layer}.weight"], self.tensors.get(f"{layer}.bias")
             if bias is None:
                 scale, shift, mean, variance = (
-                    self.tensors[f"{layer}.{part}"] for part in ("scale", "shift", "mean", "variance")
+                    self.tensors[f"{layer}.{part}"]
+                    for part in ("scale", "shift", "mean", "variance")
                 )
                 gain = scale / np.sqrt(variance + np.float32(1e-5))
                 weight, bias = weight * gain, shift - mean * gain
@@ -63,7 +64,11 @@ class Graph:
 
 def session(design: Any, weights: Path, feature_columns: int) -> onnxruntime.InferenceSession:
     graph = Graph(weights)
-    features = [graph.input("features", TensorProto.FLOAT, [None, feature_columns])] if feature_columns else []
+    features = (
+        [graph.input("features", TensorProto.FLOAT, [None, feature_columns])]
+        if feature_columns
+        else []
+    )
     for level, abstraction in enumerate(design["abstractions"]):
         pooled = []
         for index, scale in enumerate(abstraction["scales"]):
@@ -77,7 +82,9 @@ def session(design: Any, weights: Path, feature_columns: int) -> onnxruntime.Inf
             pooled.append(graph.node("ReduceMax", balls, axes=[1], keepdims=0))
         joined = graph.node("Concat", *pooled, axis=1) if len(pooled) > 1 else pooled[0]
         features = [graph.mlp(joined, len(abstraction["refine"]))]
-    rows = graph.node("Concat", *features, graph.input("centres", TensorProto.FLOAT, [None, 3]), axis=1)
+    rows = graph.node(
+        "Concat", *features, graph.input("centres", TensorProto.FLOAT, [None, 3]), axis=1
+    )
     rows = graph.node("ReduceMax", graph.mlp(rows, len(design["output"]["cloud"])), axes=[0])
     rows = graph.node("Softmax", graph.mlp(graph.mlp(rows, len(design["head"])), 1, relu=False))
 
@@ -95,8 +102,12 @@ def feed(design: Any, case: Any) -> dict[str, np.ndarray]:
         "features": np.array(case["features"], np.float32).reshape(case["points"], -1),
         "centres": np.array(case["levels"][-1]["centres"], np.float32),
     }
-    for level, (abstraction, data) in enumerate(zip(design["abstractions"], case["levels"], strict=True)):
-        for index, (scale, balls) in enumerate(zip(abstraction["scales"], data["scales"], strict=True)):
+    for level, (abstraction, data) in enumerate(
+        zip(design["abstractions"], case["levels"], strict=True)
+    ):
+        for index, (scale, balls) in enumerate(
+            zip(abstraction["scales"], data["scales"], strict=True)
+        ):
             ends = np.array(balls["ends"])[:, None]
             starts = np.vstack([[0], ends[:-1]])
             places = np.minimum(starts + np.arange(scale["neighbours"]), ends - 1).ravel()
@@ -133,7 +144,9 @@ def sampling(name: str, cloud: np.ndarray, count: int, folder: Path) -> None:
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    scan = np.fromfile(next(bench.data("lidar/semantic-kitti").glob("*.bin")), np.float32).reshape(-1, 4)
+    scan = np.fromfile(next(bench.data("lidar/semantic-kitti").glob("*.bin")), np.float32).reshape(
+        -1, 4
+    )
     with tempfile.TemporaryDirectory() as folder:
         for architecture in ("classifier", "big-multi-scale"):
             for points in (50, 200, 512):

@@ -9,6 +9,8 @@ pub enum Optimiser {
     Adam,
     /// Orthogonalised momentum for the wide matrices, and Adam for the other tensors.
     Muon,
+    /// RMSprop, without momentum.
+    RmsProp,
 }
 
 /// How long and how fast a network learns.

@@ -21,37 +21,81 @@ pub(crate) struct Input {
     pub points: Vec<Point>,
     /// The sides of the box around `points`.
     pub size: Point,
+    bucket_ends: Vec<u32>,
+    dealt: Vec<(u64, u32)>,
 }
 
 impl Input {
     pub fn prepare(&mut self, design: &Design, points: &[Point], features: &[f32]) {
-        self.sources.clear();
-        for (index, point) in points.iter().enumerate() {
-            let features = &features[index * design.features..][..design.features];
-            if is_usable(point, features) {
-                self.sources.push((hash(point, features), index as u32));
+        // The lowest hashes are nearly always found under a bound that lets a fifth too many through.
+        let share = (1.2 * design.max_points as f64 + 16.0) / points.len() as f64;
+        for bound in [(share * u64::MAX as f64) as u64, u64::MAX] {
+            match design.features {
+                0 => self.collect(points, |_| &[], bound),
+                width => self.collect(points, |index| &features[index * width..][..width], bound),
+            }
+            self.keep_lowest_hashes(design.max_points, bound);
+            if self.sources.len() == design.max_points || bound == u64::MAX {
+                break;
             }
         }
-        self.keep_lowest_hashes(design.max_points);
         self.points.clear();
         self.points.extend(self.sources.iter().map(|&(_, index)| points[index as usize]));
         normalise(&mut self.points, design.normalisation);
         let [low, high] = bounds(self.points.iter().copied());
         self.size = std::array::from_fn(|axis| high[axis] - low[axis]);
+        if design.normalisation == Normalisation::Aligned {
+            shift(&mut self.points, std::array::from_fn(|axis| low[axis].midpoint(high[axis])));
+        }
     }
 
-    /// An even sample that no reordering or repeating of points changes.
-    fn keep_lowest_hashes(&mut self, count: usize) {
-        let key = |source: &(u64, u32)| source.0;
-        if self.sources.len() > count {
-            self.sources.select_nth_unstable_by_key(count, key);
-            self.sources[..count].sort_unstable_by_key(key);
-            if self.sources[..count].is_sorted_by(|a, b| a.0 < b.0) {
-                return self.sources.truncate(count);
+    /// Lists the usable points whose hash is at most `bound`, without a branch to mispredict.
+    fn collect<'a>(&mut self, points: &[Point], features: impl Fn(usize) -> &'a [f32], bound: u64) {
+        self.sources.resize(points.len(), (0, 0));
+        let mut len = 0;
+        for (index, point) in points.iter().enumerate() {
+            let hash = hash(point, features(index));
+            self.sources[len] = (hash, index as u32);
+            len += usize::from(is_usable(point, features(index)) & (hash <= bound));
+        }
+        self.sources.truncate(len);
+    }
+
+    /// An even sample that no reordering or repeating of points changes. Hashes are evenly spread,
+    /// so dealing them into buckets by size all but sorts them.
+    fn keep_lowest_hashes(&mut self, count: usize, bound: u64) {
+        let buckets = 2 * self.sources.len();
+        let scale = ((buckets as u64) << 32) / ((bound >> 32) + 1);
+        let bucket = |hash: u64| (((hash >> 32) * scale) >> 32) as usize;
+        self.bucket_ends.clear();
+        self.bucket_ends.resize(buckets, 0);
+        self.sources.iter().for_each(|source| self.bucket_ends[bucket(source.0)] += 1);
+        let mut start = 0;
+        self.bucket_ends.iter_mut().for_each(|len| start += std::mem::replace(len, start));
+        self.dealt.resize(self.sources.len(), (0, 0));
+        for &source in &self.sources {
+            let end = &mut self.bucket_ends[bucket(source.0)];
+            self.dealt[*end as usize] = source;
+            *end += 1;
+        }
+
+        self.sources.clear();
+        for &source in &self.dealt {
+            let kept = &mut self.sources;
+            match kept.last() {
+                Some(last) if source.0 <= last.0 => {
+                    let place = kept
+                        .iter()
+                        .rposition(|earlier| earlier.0 < source.0)
+                        .map_or(0, |below| below + 1);
+                    if kept[place].0 != source.0 {
+                        kept.insert(place, source);
+                    }
+                }
+                Some(last) if kept.len() >= count && bucket(source.0) > bucket(last.0) => break,
+                _ => kept.push(source),
             }
         }
-        self.sources.sort_unstable_by_key(key);
-        self.sources.dedup_by_key(|source| source.0);
         self.sources.truncate(count);
     }
 }
@@ -67,10 +111,10 @@ fn hash(point: &Point, features: &[f32]) -> u64 {
 }
 
 fn normalise(points: &mut [Point], normalisation: Normalisation) {
-    let count = points.len() as f64;
-    let mean = std::array::from_fn(|axis| {
-        (points.iter().map(|point| f64::from(point[axis])).sum::<f64>() / count) as f32
-    });
+    let add = |sum: [f64; 3], point: &Point| {
+        std::array::from_fn(|axis| sum[axis] + f64::from(point[axis]))
+    };
+    let mean = points.iter().fold([0.0; 3], add).map(|sum| (sum / points.len() as f64) as f32);
     shift(points, mean);
     match normalisation {
         Normalisation::Metric => {}
@@ -84,8 +128,8 @@ fn normalise(points: &mut [Point], normalisation: Normalisation) {
     }
 }
 
-/// Turns centred points' principal horizontal axis onto x, mirrors them so that their longer tails
-/// point along +x and +y, and centres their box. Views that differ by a turn then look the same.
+/// Turns centred points' principal horizontal axis onto x, and mirrors them so that their longer
+/// tails point along +x and +y. Views that differ by a turn then look the same.
 fn align(points: &mut [Point]) {
     let (stretch, shear) = (points.iter()).fold((0.0, 0.0), |(stretch, shear), [x, y, _]| {
         (stretch + x * x - y * y, shear + 2.0 * x * y)
@@ -99,8 +143,6 @@ fn align(points: &mut [Point]) {
     for [x, y, _] in points.iter_mut() {
         (*x, *y) = (*x * skew[0].signum(), *y * skew[1].signum());
     }
-    let [low, high] = bounds(points.iter().copied());
-    shift(points, std::array::from_fn(|axis| low[axis].midpoint(high[axis])));
 }
 
 fn shift(points: &mut [Point], origin: Point) {

@@ -6,6 +6,9 @@ use perception_core::Point;
 /// Points in a block.
 pub(crate) const LANES: usize = 16;
 
+/// Blocks whose lanes make one 64-bit mask: a quarter as many branches to mispredict.
+pub(crate) const WORD_BLOCKS: usize = 4;
+
 /// The x, the y and the z of sixteen points.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -13,12 +16,14 @@ pub(crate) struct Block(pub [[f32; LANES]; 3]);
 
 impl Block {
     /// Up to sixteen points; the lanes left over hold `filler`.
+    #[inline]
     pub fn new(points: impl Iterator<Item = Point>, filler: Point) -> Self {
         let mut block = Self(filler.map(|value| [value; LANES]));
-        points.enumerate().for_each(|(lane, point)| block.set(lane, point));
+        (0..LANES).zip(points).for_each(|(lane, point)| block.set(lane, point));
         block
     }
 
+    #[inline]
     pub fn set(&mut self, lane: usize, point: Point) {
         for (axis, value) in self.0.iter_mut().zip(point) {
             axis[lane] = value;

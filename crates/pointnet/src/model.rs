@@ -108,9 +108,8 @@ impl Model {
     ) -> Result<(), FeatureMismatch> {
         self.description.check_features(points.len(), features.len())?;
         let Description { design, classes, .. } = &self.description;
-        self.batch.clear();
         self.probabilities.clear();
-        if self.batch.push(design, points, features) >= min_points.min(design.max_points) {
+        if self.batch.set(design, points, features) >= min_points.min(design.max_points) {
             self.cpu.run(&mut self.probabilities, |cpu| {
                 design.forward(cpu, &self.batch, classes.len())
             });

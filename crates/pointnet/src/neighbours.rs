@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use perception_core::{AsPoints, Point, is_finite};
 
-use crate::lanes::{Block, LANES};
+use crate::lanes::{Block, LANES, WORD_BLOCKS};
 
 /// Up to this many points, scanning them all with SIMD beats a tree.
 const SCAN_LIMIT: usize = 4096;
@@ -90,8 +90,7 @@ fn scan<S: Simd>(
 ) {
     for &centre in centres {
         let full = members.len().saturating_add(limit);
-        // Four blocks make one word of bits, and so a quarter as many branches to mispredict.
-        for (word, blocks) in blocks.chunks(4).enumerate() {
+        for (word, blocks) in blocks.chunks(WORD_BLOCKS).enumerate() {
             let mut inside = 0;
             for (place, block) in blocks.iter().enumerate() {
                 let near = block.squared_distances(simd, centre).simd_le(reach);

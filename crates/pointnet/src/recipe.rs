@@ -38,7 +38,7 @@ impl Recipe {
             class_balance: if segments { 0.3 } else { 0.5 },
             replay: 0.35,
             schedule: Schedule {
-                epochs: 40,
+                epochs: if segments { 12 } else { 30 },
                 steps_per_epoch: 1000,
                 optimiser: Optimiser::Muon,
                 learning_rate: 0.004,

@@ -4,7 +4,7 @@
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use perception_core::{AsPoints, Point, is_finite};
 
-use crate::lanes::{Block, LANES, bounds, set_lanes, squared_norm};
+use crate::lanes::{Block, LANES, WORD_BLOCKS, bounds, set_lanes, squared_norm};
 
 /// Up to this many points, visiting them all costs less than splitting them.
 const ONE_BUCKET: usize = 1024;
@@ -87,7 +87,8 @@ impl Sampler {
         self.bucket_gaps.clear();
         self.bucket_gaps.resize(buckets.div_ceil(LANES), [0.0; LANES]);
         self.bucket_leaders.resize(buckets, 0);
-        for (bucket, entries) in self.entries.chunks(bucket_len).enumerate() {
+        for (bucket, entries) in self.entries.chunks(bucket_len).enumerate().filter(|_| buckets > 1)
+        {
             let corners = bounds(entries.iter().map(|entry| entry.0));
             for (block, corner) in self.corners[bucket / LANES].iter_mut().zip(corners) {
                 block.set(bucket % LANES, corner);
@@ -98,38 +99,53 @@ impl Sampler {
 
     #[inline(always)]
     fn pick<S: Simd>(&mut self, simd: S, count: usize, least_gap: f32) {
-        let mut entry = (0..self.entries.len()).fold(0, |a, b| self.lower(a, b));
+        let (mut entry, mut least_x) = (0, f32::INFINITY);
+        for (other, ([x, ..], _)) in self.entries.iter().enumerate() {
+            if *x <= least_x {
+                (entry, least_x) = (self.lower(entry, other), *x);
+            }
+        }
         let mut gap = f32::INFINITY;
         while self.picks.len() < count {
             let (point, index) = self.entries[entry];
             self.picks.push(Pick { index, gap: gap.sqrt() });
-            let mut widest = f32x16::splat(simd, 0.0);
-            for group in 0..self.corners.len() {
-                let [low, high] = &self.corners[group];
-                let mut outside = [widest; 3];
-                for (axis, outside) in outside.iter_mut().enumerate() {
-                    let (low, high) = (low.axis(simd, axis), high.axis(simd, axis));
-                    *outside = low.max(point[axis]).min(high) - point[axis];
-                }
-                let gaps = f32x16::from_slice(simd, &self.bucket_gaps[group]);
-                let reached = squared_norm(outside).simd_le(gaps) & gaps.simd_gt(0.0);
-                for lane in set_lanes(reached.to_bitmask()) {
-                    self.visit(simd, group * LANES + lane, point);
-                }
-                widest = widest.max(f32x16::from_slice(simd, &self.bucket_gaps[group]));
-            }
-            gap = widest.reduce_max();
+            (gap, entry) = match self.bucket_leaders.len() {
+                1 => self.visit(simd, 0, point),
+                _ => self.visit_near(simd, point),
+            };
             if gap <= least_gap {
                 break;
             }
-            entry = self
-                .lowest_with(simd, &self.bucket_gaps, gap, |bucket| self.bucket_leaders[bucket]);
         }
     }
 
-    /// Narrows a bucket's gaps by a new pick at `point`.
+    /// Visits the buckets that a pick at `point` can narrow. Returns the widest gap left, and its entry.
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, simd: S, bucket: usize, point: Point) {
+    fn visit_near<S: Simd>(&mut self, simd: S, point: Point) -> (f32, usize) {
+        let mut widest = f32x16::splat(simd, 0.0);
+        for group in 0..self.corners.len() {
+            let [low, high] = &self.corners[group];
+            let mut outside = [widest; 3];
+            for (axis, outside) in outside.iter_mut().enumerate() {
+                let (low, high) = (low.axis(simd, axis), high.axis(simd, axis));
+                *outside = low.max(point[axis]).min(high) - point[axis];
+            }
+            let gaps = f32x16::from_slice(simd, &self.bucket_gaps[group]);
+            let reached = squared_norm(outside).simd_le(gaps) & gaps.simd_gt(0.0);
+            for lane in set_lanes(reached.to_bitmask()) {
+                let bucket = group * LANES + lane;
+                (self.bucket_gaps[group][lane], self.bucket_leaders[bucket]) =
+                    self.visit(simd, bucket, point);
+            }
+            widest = widest.max(f32x16::from_slice(simd, &self.bucket_gaps[group]));
+        }
+        let gap = widest.reduce_max();
+        (gap, self.lowest_with(simd, &self.bucket_gaps, gap, |bucket| self.bucket_leaders[bucket]))
+    }
+
+    /// Narrows a bucket's gaps by a pick at `point`. Returns the widest left, and its entry.
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, bucket: usize, point: Point) -> (f32, usize) {
         let first = bucket * self.blocks_per_bucket;
         let blocks = first..self.blocks.len().min(first + self.blocks_per_bucket);
         let mut widest = f32x16::splat(simd, 0.0);
@@ -140,14 +156,10 @@ impl Sampler {
             widest = widest.max(narrowed);
         }
         let gap = widest.reduce_max();
-        self.bucket_gaps[bucket / LANES][bucket % LANES] = gap;
-        if gap > 0.0 {
-            self.bucket_leaders[bucket] =
-                self.lowest_with(simd, &self.gaps[blocks], gap, |place| first * LANES + place);
-        }
+        (gap, self.lowest_with(simd, &self.gaps[blocks], gap, |place| first * LANES + place))
     }
 
-    /// The lowest of the entries whose place in `gaps` holds `gap`.
+    /// The lowest of the entries whose place in `gaps` holds `gap`, unless that is zero.
     #[inline(always)]
     fn lowest_with<S: Simd>(
         &self,
@@ -157,9 +169,14 @@ impl Sampler {
         entry_at: impl Fn(usize) -> usize,
     ) -> usize {
         let mut lowest = None;
-        for (block, gaps) in gaps.iter().enumerate() {
-            for lane in set_lanes(f32x16::from_slice(simd, gaps).simd_eq(gap).to_bitmask()) {
-                let entry = entry_at(block * LANES + lane);
+        for (word, blocks) in gaps.chunks(WORD_BLOCKS).enumerate().filter(|_| gap > 0.0) {
+            let mut equal = 0;
+            for (place, gaps) in blocks.iter().enumerate() {
+                equal |=
+                    f32x16::from_slice(simd, gaps).simd_eq(gap).to_bitmask() << (place * LANES);
+            }
+            for lane in set_lanes(equal) {
+                let entry = entry_at(word * WORD_BLOCKS * LANES + lane);
                 lowest = Some(lowest.map_or(entry, |lowest| self.lower(lowest, entry)));
             }
         }

@@ -1,6 +1,6 @@
 //! `perception segment`: a class for each point of a scene.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -51,11 +51,17 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     let progress = context.progress(recording.frame_count(), "scenes");
     let (mut frames, mut points, mut times) =
         (0, BTreeMap::<Class, usize>::new(), StageTimes::default());
+    let mut names = BTreeSet::new();
     for frame in progress.wrap_iter(recording) {
         let frame = frame?;
         let segmentation = times
             .time("total", || segmenter.segment_cloud(&frame.cloud))
             .context(frame.name.clone())?;
+        ensure!(
+            names.insert(frame.name.clone()),
+            "two inputs are named {}, and so would their labels be",
+            frame.name
+        );
         let path = labels_path(&args.input, out, &frame.name)?;
         write_file(&path, |file| {
             segmentation.classes().try_for_each(|class| {

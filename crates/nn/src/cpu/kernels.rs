@@ -4,12 +4,18 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::matrix::{LINE, Matrix};
 
+/// Weights are stored in panels of this many columns, each small enough for the nearest cache.
+pub(super) const PANEL: usize = 4 * LINE;
+
 /// `start + input * weights`, with values under `floor` raised to it.
+#[derive(Clone, Copy)]
 pub(super) struct Product<'a> {
     pub input: &'a [f32],
     pub input_stride: usize,
-    /// One padded row for each column of the input.
-    pub weights: &'a [f32],
+    pub panels: &'a [Matrix],
+    /// The row of the weights that the input's first column meets, and how many columns it has.
+    pub first: usize,
+    pub depth: usize,
     /// Padded rows that the sums start from.
     pub start: &'a [f32],
     /// Which row of `start` each sum takes; the first if `None`.
@@ -17,78 +23,129 @@ pub(super) struct Product<'a> {
     pub floor: f32,
 }
 
+/// One panel's weights, and where its columns lie in rows of `stride`.
+#[derive(Clone, Copy)]
+struct Panel<'a> {
+    weights: &'a [f32],
+    width: usize,
+    column: usize,
+    stride: usize,
+}
+
 impl Product<'_> {
     #[inline(always)]
-    pub fn write<S: Simd>(&self, simd: S, output: &mut Matrix) {
+    pub fn write<S: Simd>(self, simd: S, output: &mut Matrix) {
         let ([rows, _], stride) = (output.shape(), output.stride());
         let output = output.padded_mut();
-        // Twelve sums hide the latency of a multiply-add and still fit AVX2's sixteen registers.
-        let mut row = 0;
-        while row + 6 <= rows {
-            self.band::<S, 6>(simd, row, stride, output);
-            row += 6;
-        }
-        while row + 2 <= rows {
-            self.band::<S, 2>(simd, row, stride, output);
-            row += 2;
-        }
-        if row < rows {
-            self.band::<S, 1>(simd, row, stride, output);
+        for (index, panel) in self.panels.iter().enumerate() {
+            let (width, column) = (panel.stride(), index * PANEL);
+            let weights = &panel.padded()[self.first * width..];
+            let panel = |width, column, stride| Panel { weights, width, column, stride };
+            // Narrow layers are shallow too, so their time goes to indexing unless the sizes are constants.
+            match (width, stride) {
+                (16, 16) => self.bands(simd, panel(16, 0, 16), rows, output),
+                (32, 32) => self.bands(simd, panel(32, 0, 32), rows, output),
+                (48, 48) => self.bands(simd, panel(48, 0, 48), rows, output),
+                (64, 64) => self.bands(simd, panel(64, 0, 64), rows, output),
+                (64, _) => self.bands(simd, panel(64, column, stride), rows, output),
+                _ => self.bands(simd, panel(width, column, stride), rows, output),
+            }
         }
     }
 
     #[inline(always)]
-    fn band<S: Simd, const ROWS: usize>(
-        &self,
-        simd: S,
-        row: usize,
-        stride: usize,
-        output: &mut [f32],
-    ) {
-        let mut column = 0;
-        while column + 2 * S::f32s::LEN <= stride {
-            self.tile::<S, ROWS, 2>(simd, row, column, stride, output);
-            column += 2 * S::f32s::LEN;
+    fn bands<S: Simd>(self, simd: S, panel: Panel, rows: usize, output: &mut [f32]) {
+        let mut row = 0;
+        while row + 6 <= rows {
+            self.band::<S, 6>(simd, panel, row, output);
+            row += 6;
         }
-        if column < stride {
-            self.tile::<S, ROWS, 1>(simd, row, column, stride, output);
+        while row + 2 <= rows {
+            self.band::<S, 2>(simd, panel, row, output);
+            row += 2;
+        }
+        if row < rows {
+            self.band::<S, 1>(simd, panel, row, output);
         }
     }
 
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "plain loops unroll into registers")]
-    fn tile<S: Simd, const ROWS: usize, const VECTORS: usize>(
-        &self,
+    fn band<S: Simd, const ROWS: usize>(
+        self,
         simd: S,
+        panel: Panel,
         row: usize,
-        column: usize,
-        stride: usize,
         output: &mut [f32],
     ) {
+        let Panel { width, column, stride, .. } = panel;
+        let mut band = Band {
+            inputs: [&self.input[..0]; ROWS],
+            starts: [&self.start[column..][..width]; ROWS],
+            output: &mut output[row * stride..][..ROWS * stride],
+            depth: self.depth,
+            floor: self.floor,
+        };
+        for r in 0..ROWS {
+            band.inputs[r] = &self.input[(row + r) * self.input_stride..][..self.depth];
+        }
+        if let Some(rows) = self.start_rows {
+            for (start, &row) in band.starts.iter_mut().zip(&rows[row..][..ROWS]) {
+                *start = &self.start[row as usize * stride + column..][..width];
+            }
+        }
+        // Six rows of four vectors fill AVX-512's 32 registers, and six of two the 16 of AVX2.
+        match (S::f32s::LEN, width) {
+            (LINE, 16) => band.tile::<S, 1>(simd, panel, 0),
+            (LINE, 48) => band.tile::<S, 3>(simd, panel, 0),
+            (LINE, 64) => band.tile::<S, 4>(simd, panel, 0),
+            (lanes, _) => {
+                for tile in 0..width / (2 * lanes) {
+                    band.tile::<S, 2>(simd, panel, tile * 2 * lanes);
+                }
+            }
+        }
+    }
+}
+
+/// A few rows of a [`Product`].
+struct Band<'a, const ROWS: usize> {
+    inputs: [&'a [f32]; ROWS],
+    starts: [&'a [f32]; ROWS],
+    output: &'a mut [f32],
+    depth: usize,
+    floor: f32,
+}
+
+impl<const ROWS: usize> Band<'_, ROWS> {
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "plain loops unroll into registers")]
+    fn tile<S: Simd, const VECTORS: usize>(&mut self, simd: S, panel: Panel, offset: usize) {
         let lanes = S::f32s::LEN;
-        let width = VECTORS * lanes;
-        let depth = self.weights.len() / stride;
-        let mut inputs = [&self.input[..0]; ROWS];
+        let columns = offset..offset + VECTORS * lanes;
         let mut sums = [[S::f32s::splat(simd, 0.0); VECTORS]; ROWS];
         for r in 0..ROWS {
-            inputs[r] = &self.input[(row + r) * self.input_stride..][..depth];
-            let start_row = self.start_rows.map_or(0, |rows| rows[row + r] as usize);
-            let start = &self.start[start_row * stride + column..][..width];
+            let start = &self.starts[r][columns.clone()];
             for v in 0..VECTORS {
                 sums[r][v] = S::f32s::from_slice(simd, &start[v * lanes..][..lanes]);
             }
         }
-        for k in 0..depth {
-            let weights = &self.weights[k * stride + column..][..width];
+        let mut rest = panel.weights;
+        for k in 0..self.depth {
+            let (row, later) = rest.split_at(panel.width);
+            let (row, mut weights) = (&row[columns.clone()], sums[0]);
+            rest = later;
             for v in 0..VECTORS {
-                let weight = S::f32s::from_slice(simd, &weights[v * lanes..][..lanes]);
-                for r in 0..ROWS {
-                    sums[r][v] = weight.mul_add(inputs[r][k], sums[r][v]);
+                weights[v] = S::f32s::from_slice(simd, &row[v * lanes..][..lanes]);
+            }
+            for r in 0..ROWS {
+                for v in 0..VECTORS {
+                    sums[r][v] = weights[v].mul_add(self.inputs[r][k], sums[r][v]);
                 }
             }
         }
         for r in 0..ROWS {
-            let output = &mut output[(row + r) * stride + column..][..width];
+            let output = &mut self.output[r * panel.stride + panel.column..][columns.clone()];
             for v in 0..VECTORS {
                 sums[r][v].max(self.floor).store_slice(&mut output[v * lanes..][..lanes]);
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use self::kernels::Product;
+use self::kernels::{PANEL, Product};
 pub use self::matrix::Matrix;
 use crate::layer::NORM_EPSILON;
 use crate::{Dense, Finish, Gathered, Layer, Ops, Weights, WeightsError};
@@ -15,7 +15,7 @@ use crate::{Dense, Finish, Gathered, Layer, Ops, Weights, WeightsError};
 /// A layer with its normalisation folded into its weights and bias.
 #[derive(Debug)]
 struct Folded {
-    weights: Matrix,
+    panels: Vec<Matrix>,
     bias: Matrix,
     floor: f32,
 }
@@ -36,12 +36,43 @@ impl Folded {
         } else {
             offset.copy_from_slice(vector("bias")?);
         }
-        let scaled: Vec<f32> = values.iter().zip(gain.iter().cycle()).map(|(w, g)| w * g).collect();
+        let panel = |first: usize| {
+            let columns = first..outputs.min(first + PANEL);
+            let mut panel = Matrix::default().reshaped(inputs, columns.len());
+            for (row, values) in panel.rows_mut().zip(values.chunks_exact(outputs)) {
+                row.iter_mut()
+                    .zip(columns.clone())
+                    .for_each(|(weight, i)| *weight = values[i] * gain[i]);
+            }
+            panel
+        };
         Ok(Self {
-            weights: filled(Matrix::default(), &scaled, outputs),
+            panels: (0..outputs).step_by(PANEL).map(panel).collect(),
             bias: filled(Matrix::default(), &offset, outputs),
             floor: if finish == Finish::Bias { f32::MIN } else { 0.0 },
         })
+    }
+
+    /// The product of `input`, of `depth` columns, with the rows of the weights from `first` to the last.
+    fn product<'a>(
+        &'a self,
+        layer: Dense,
+        first: usize,
+        input: &'a [f32],
+        [depth, input_stride]: [usize; 2],
+    ) -> Product<'a> {
+        let Self { panels, bias, floor } = self;
+        assert_eq!([panels[0].shape()[0], bias.shape()[1]], [first + depth, layer.outputs]);
+        Product {
+            input,
+            input_stride,
+            panels,
+            first,
+            depth,
+            start: bias.padded(),
+            start_rows: None,
+            floor: *floor,
+        }
     }
 }
 
@@ -98,17 +129,14 @@ impl Ops for Cpu {
     }
 
     fn dense(&mut self, layer: Dense, input: Matrix) -> Matrix {
-        let mut output = self.matrix(input.shape()[0], layer.outputs);
-        let Folded { weights, bias, floor } = &self.layers[self.next_layer];
-        assert_eq!(weights.shape(), [input.shape()[1], layer.outputs]);
-        let product = Product {
-            input: input.padded(),
-            input_stride: input.stride(),
-            weights: weights.padded(),
-            start: bias.padded(),
-            start_rows: None,
-            floor: *floor,
-        };
+        let [rows, columns] = input.shape();
+        let mut output = self.matrix(rows, layer.outputs);
+        let product = self.layers[self.next_layer].product(
+            layer,
+            0,
+            input.padded(),
+            [columns, input.stride()],
+        );
         multiply(self.level, product, &mut output);
         self.next_layer += 1;
         self.discard(input);
@@ -119,23 +147,19 @@ impl Ops for Cpu {
         let [shared_rows, shared_columns] = input.shared.map_or([0, 0], Matrix::shape);
         let mut output = self.matrix(input.rows.len(), layer.outputs);
         let mut partial = self.matrix(shared_rows, layer.outputs);
-        let Folded { weights, bias, floor } = &self.layers[self.next_layer];
-        assert_eq!(weights.shape(), [shared_columns + input.own_columns, layer.outputs]);
-        let (for_shared, for_own) = weights.padded().split_at(shared_columns * weights.stride());
-        let mut product = Product {
-            input: input.own,
-            input_stride: input.own_columns,
-            weights: for_own,
-            start: bias.padded(),
-            start_rows: None,
-            floor: *floor,
-        };
+        let mut product = self.layers[self.next_layer].product(
+            layer,
+            shared_columns,
+            input.own,
+            [input.own_columns; 2],
+        );
         if let Some(shared) = input.shared {
             let (values, input_stride) = (shared.padded(), shared.stride());
             let once = Product {
                 input: values,
                 input_stride,
-                weights: for_shared,
+                first: 0,
+                depth: shared_columns,
                 floor: f32::MIN,
                 ..product
             };

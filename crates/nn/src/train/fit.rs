@@ -88,6 +88,7 @@ pub fn fit(
     let best = |scores: &[f64]| scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     while !schedule.is_over(&run.scores) {
         let mut rng = StdRng::seed_from_u64(schedule.seed.rotate_left(32) ^ run.step as u64);
+        run.parameters.step = run.step;
         let loss = task.loss(&mut run.parameters, &mut rng);
         let value: f32 = loss.clone().into_scalar();
         if !value.is_finite() {

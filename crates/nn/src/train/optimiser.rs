@@ -10,6 +10,9 @@ use crate::{Optimiser, Schedule};
 
 /// The momentum that Muon's authors recommend.
 const MUON_MOMENTUM: f32 = 0.95;
+/// These two are the defaults of Keras.
+const RMSPROP_MEMORY: f32 = 0.9;
+const EPSILON: f32 = 1e-7;
 /// Narrower matrices, such as a network's first and last, do better with Adam.
 const MUON_MIN_WIDTH: usize = 16;
 
@@ -26,7 +29,7 @@ pub(super) fn descend(
 ) {
     let mut gradients = loss.backward();
     let rate = schedule.rate_at(step);
-    let adam = AdamWConfig::new().with_weight_decay(0.0).with_epsilon(1e-7).build();
+    let adam = AdamWConfig::new().with_weight_decay(0.0).with_epsilon(EPSILON).build();
     let muon = MuonConfig::new().with_adjust_lr_fn(AdjustLrFn::MatchRmsAdamW).build();
     for (name, (shape, tensor)) in &mut parameters.tensors {
         let Some(gradient) = tensor.grad_remove(&mut gradients) else { continue };
@@ -43,6 +46,10 @@ pub(super) fn descend(
             let ahead = first.clone() * MUON_MOMENTUM + gradient;
             let (value, _) = muon.step(rate, value.reshape(matrix), ahead.reshape(matrix), None);
             (value.reshape(tensor.dims()), [first, second])
+        } else if schedule.optimiser == Optimiser::RmsProp {
+            let second =
+                second * RMSPROP_MEMORY + gradient.clone().square() * (1.0 - RMSPROP_MEMORY);
+            (value - gradient * rate / (second.clone().sqrt() + EPSILON), [first, second])
         } else {
             let state = AdamWState::new(AdaptiveMomentumState::new(step, first, second));
             let (value, state) = adam.step(rate, value, gradient, Some(state));

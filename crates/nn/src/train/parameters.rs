@@ -27,6 +27,8 @@ pub fn initial_tensors(layers: &[Layer], seed: u64) -> BTreeMap<String, Array> {
 pub struct Parameters {
     /// Each tensor flattened, beside its shape, so that one map holds every rank.
     pub(super) tensors: BTreeMap<String, (Vec<usize>, Tensor<1>)>,
+    /// Steps of training taken so far.
+    pub(super) step: usize,
     device: Device,
 }
 
@@ -39,7 +41,7 @@ impl Parameters {
                 (name.clone(), (array.shape.clone(), upload(&array.values, &device).require_grad()))
             })
             .collect();
-        Self { tensors, device }
+        Self { tensors, step: 0, device }
     }
 
     /// The device to make a batch on.
@@ -52,9 +54,11 @@ impl Parameters {
         self.tensors[name].1.clone().reshape(shape)
     }
 
-    /// Moves tensor `name`, a running statistic, a `share` of the way to `value`.
+    /// Moves tensor `name`, a running statistic, a `share` of the way to `value`. Early in a run it
+    /// moves farther, so that its starting value is forgotten at once.
     pub fn average<const D: usize>(&mut self, name: &str, value: Tensor<D>, share: f32) {
         if let Some((_, tensor)) = self.tensors.get_mut(name) {
+            let share = share.max(1.0 / (self.step + 1) as f32);
             let value = value.detach().reshape(tensor.dims());
             *tensor = (tensor.clone().detach() * (1.0 - share) + value * share).detach();
         }

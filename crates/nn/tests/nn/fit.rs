@@ -80,7 +80,7 @@ fn small_batches_and_large_ones_with_sampled_statistics_both_learn() {
 #[test]
 fn a_stopped_run_resumes_to_exactly_the_same_weights() {
     let folder = tempfile::tempdir().unwrap();
-    for optimiser in [Optimiser::Adam, Optimiser::Muon] {
+    for optimiser in [Optimiser::Adam, Optimiser::Muon, Optimiser::RmsProp] {
         let schedule = Schedule { optimiser, ..schedule() };
         let workplace =
             Workplace { checkpoint: Some(folder.path().join("run")), ..Workplace::default() };
