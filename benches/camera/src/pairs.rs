@@ -17,11 +17,14 @@ pub struct Labelled {
 }
 
 impl Labelled {
-    /// The track nearest to `label` on the ground, and how many metres from it.
+    /// The track of its class nearest to `label` on the ground, and how many metres from it.
     pub fn nearest(&self, label: &kitti::Row) -> Option<(&Track, f64)> {
         let place = label.box3?.center;
-        let distances =
-            self.tracks.iter().map(|track| (track, (track.shape.center - place).xy().norm()));
+        let distances = self
+            .tracks
+            .iter()
+            .filter(|track| track.class == label.class)
+            .map(|track| (track, (track.shape.center - place).xy().norm()));
         distances.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

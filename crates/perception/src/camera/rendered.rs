@@ -21,7 +21,7 @@ pub struct RenderedScore {
 }
 
 /// What is needed of a rendered frame to score it, without its images.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug)]
 pub struct RenderedTruth {
     objects: Vec<Track>,
     camera: Vector3<f64>,
