@@ -60,7 +60,8 @@ fn classify_names_bad_weights_and_millimetres() {
     let millimetres =
         object(&Class::Car, 1).into_iter().map(|point| point.map(|metres| 1000.0 * metres));
     write(&folder.path().join("car.pcd"), millimetres.collect());
-    assert!(failure(folder.path(), &["classify", "car.pcd"]).contains("car.pcd"));
+    let giant = &json(folder.path(), &["classify", "car.pcd"])["objects"][0];
+    assert!(giant["class"] == "unknown" && giant["note"].as_str().unwrap().contains("--unit"));
     assert_eq!(
         json(folder.path(), &["classify", "car.pcd", "--unit", "mm"])["objects"][0]["class"],
         "car"

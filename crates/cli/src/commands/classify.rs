@@ -10,9 +10,11 @@ use perception::{ClassScores, StageTimes};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::info::Input;
 use crate::context::Context;
+use crate::input::Input;
 use crate::report::Report;
+
+const NO_ANSWER: &str = "too few points, or too large for an object: is --unit right?";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,10 +58,17 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         let (file, class) =
             (file.file_name().unwrap_or_default().to_string_lossy(), decide(&scores));
         let sureness = scores.best().map_or("   -".to_owned(), |(_, best)| format!("{best:.2}"));
-        lines.push(format!("{class:<10}  {sureness}  {file}"));
+        let note = scores.best().is_none().then_some(NO_ANSWER);
+        lines.push(
+            format!("{class:<10}  {sureness}  {file}  {}", note.unwrap_or_default())
+                .trim_end()
+                .to_owned(),
+        );
         let probabilities: Value =
             scores.probabilities.iter().map(|(class, share)| (class.name(), *share)).collect();
-        objects.push(json!({ "file": file, "class": class, "probabilities": probabilities }));
+        objects.push(
+            json!({ "file": file, "class": class, "probabilities": probabilities, "note": note }),
+        );
     }
     Ok(Report::new(lines.join("\n"), json!({ "objects": objects })).with_times(&times))
 }

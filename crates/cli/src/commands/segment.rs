@@ -9,8 +9,8 @@ use perception::pointnet::Segmenter;
 use perception::{Class, StageTimes};
 use serde_json::json;
 
-use super::info::Input;
 use crate::context::Context;
+use crate::input::Input;
 use crate::report::Report;
 
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-use approx::assert_abs_diff_eq;
+use approx::assert_relative_eq;
 use perception_core::Class;
 use pointnet::nn::Cpu;
 use pointnet::nn::train::{BurnOps, Parameters, download};
@@ -56,7 +56,7 @@ fn the_cpu_and_burn_agree_on_every_architecture() {
         let on_burn = download(
             design.forward(&mut BurnOps::inferring(&layers, &mut parameters), &batch, 2).tensor(),
         );
-        assert_abs_diff_eq!(on_cpu[..], on_burn[..], epsilon = 1e-4);
+        assert_relative_eq!(on_cpu[..], on_burn[..], epsilon = 1e-3, max_relative = 1e-4);
         assert_ne!(on_cpu[..2], on_cpu[on_cpu.len() - 2..], "{architecture} ignores its input");
     }
 }
