@@ -13,16 +13,26 @@ fn frames(sensor: Sensor) -> impl Iterator<Item = Frame> {
 
 fn single_scans(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("single scan");
-    for (sensor, sweeps) in [(Sensor::Spinning16, 1), (Sensor::Spinning128, 1), (Sensor::Spinning128, 10)] {
-        let points: Vec<_> = frames(sensor).take(sweeps).flat_map(|frame| frame.cloud.points).collect();
-        let (scan, id) = (Scan::new(&points, Default::default()), |name| BenchmarkId::new(name, points.len()));
+    for (sensor, sweeps) in
+        [(Sensor::Spinning16, 1), (Sensor::Spinning128, 1), (Sensor::Spinning128, 10)]
+    {
+        let points: Vec<_> =
+            frames(sensor).take(sweeps).flat_map(|frame| frame.cloud.points).collect();
+        let (scan, id) =
+            (Scan::new(&points, Default::default()), |name| BenchmarkId::new(name, points.len()));
         group.throughput(Throughput::Elements(points.len() as u64));
         let mut dbscan = Dbscan::new(Default::default()).unwrap();
-        group.bench_function(id("dbscan"), |bencher| bencher.iter(|| dbscan.label(&points).unwrap().count));
+        group.bench_function(id("dbscan"), |bencher| {
+            bencher.iter(|| dbscan.label(&points).unwrap().count)
+        });
         let mut ground = GroundFilter::new(Default::default()).unwrap();
-        group.bench_function(id("ground"), |bencher| bencher.iter(|| ground.filter(&scan, &[]).unwrap()));
+        group.bench_function(id("ground"), |bencher| {
+            bencher.iter(|| ground.filter(&scan, &[]).unwrap())
+        });
         let mut voxels = VoxelFilter::new(0.2).unwrap();
-        group.bench_function(id("voxels"), |bencher| bencher.iter(|| voxels.filter(&scan, &[]).unwrap()));
+        group.bench_function(id("voxels"), |bencher| {
+            bencher.iter(|| voxels.filter(&scan, &[]).unwrap())
+        });
     }
 }
 
@@ -34,7 +44,10 @@ fn pipeline(criterion: &mut Criterion) {
         group.bench_function(format!("{sensor:?}"), |bencher| {
             bencher.iter(|| {
                 let mut pipeline = LidarPipeline::builder().build().unwrap();
-                frames.iter().map(|frame| pipeline.process(frame).unwrap().tracks().len()).sum::<usize>()
+                frames
+                    .iter()
+                    .map(|frame| pipeline.process(frame).unwrap().tracks().len())
+                    .sum::<usize>()
             })
         });
     }

@@ -9,7 +9,8 @@ use perception::{Class, CountingLine, EventKind, Health, LidarConfig, LidarPipel
 use crate::FRAMES_A_MINUTE;
 
 fn site() -> Settings {
-    let pavement = Zone::new("pavement", [[12.0, -11.5], [20.0, -11.5], [20.0, -7.0], [12.0, -7.0]]);
+    let pavement =
+        Zone::new("pavement", [[12.0, -11.5], [20.0, -11.5], [20.0, -7.0], [12.0, -7.0]]);
     Settings {
         zones: vec![Zone { classes: vec![Class::Pedestrian], min_dwell: 1.0, ..pavement }],
         lines: vec![CountingLine::new("street", [15.0, -12.5], [15.0, 12.5])],
@@ -22,15 +23,27 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
     let sim::Mount { position: [x, y], height, yaw, tilt, roll } = on_a_lamp_post;
     let mount = Mount { position: [x, y, height], roll, pitch: tilt, yaw };
     let config = LidarConfig { mount: Some(mount), events: site(), ..Default::default() };
-    let (mut pipeline, mut truth) = (LidarPipeline::builder().config(config).build()?, Monitor::new(site())?);
-    let (mut alarms, mut from_animals, mut animal_visits) = (0, 0, std::collections::BTreeSet::new());
-    let street = LidarSim::new(sim::LidarConfig { seed, mount: on_a_lamp_post, ..Default::default() })?;
+    let (mut pipeline, mut truth) =
+        (LidarPipeline::builder().config(config).build()?, Monitor::new(site())?);
+    let (mut alarms, mut from_animals, mut animal_visits) =
+        (0, 0, std::collections::BTreeSet::new());
+    let street =
+        LidarSim::new(sim::LidarConfig { seed, mount: on_a_lamp_post, ..Default::default() })?;
     for frame in street.take(minutes * FRAMES_A_MINUTE) {
-        let placed = |track: &Track| Track { shape: track.shape.transformed(&frame.pose), ..track.clone() };
+        let placed =
+            |track: &Track| Track { shape: track.shape.transformed(&frame.pose), ..track.clone() };
         let actors: Vec<Track> = frame.objects.iter().map(|object| placed(&object.track)).collect();
         truth.update(frame.frame.time, Health::Ready, &actors)?;
-        let is_on_pavement = |actor: &&Track| (12.0..20.0).contains(&actor.shape.center.x) && actor.shape.center.y < -7.0;
-        animal_visits.extend(actors.iter().filter(is_on_pavement).filter(|actor| actor.class == Class::Animal).map(|actor| actor.id));
+        let is_on_pavement = |actor: &&Track| {
+            (12.0..20.0).contains(&actor.shape.center.x) && actor.shape.center.y < -7.0
+        };
+        animal_visits.extend(
+            actors
+                .iter()
+                .filter(is_on_pavement)
+                .filter(|actor| actor.class == Class::Animal)
+                .map(|actor| actor.id),
+        );
 
         let output = pipeline.process(&frame.frame)?;
         for event in output.events() {
@@ -45,10 +58,19 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
     pipeline.finish();
     truth.finish();
     for class in Class::BUILT_IN {
-        let [counted, crossed] = [pipeline.monitor(), &truth]
-            .map(|monitor| monitor.counts().iter().filter(|total| total.class == class).map(|total| total.count).sum::<u64>());
+        let [counted, crossed] = [pipeline.monitor(), &truth].map(|monitor| {
+            monitor
+                .counts()
+                .iter()
+                .filter(|total| total.class == class)
+                .map(|total| total.count)
+                .sum::<u64>()
+        });
         println!("{class:12}counted {counted:5} of {crossed:5}");
     }
-    println!("{alarms} alarms, {from_animals} of them from the {} animals that came", animal_visits.len());
+    println!(
+        "{alarms} alarms, {from_animals} of them from the {} animals that came",
+        animal_visits.len()
+    );
     Ok(())
 }

@@ -12,7 +12,12 @@ const FRAMES_A_ROUND: usize = 100_000;
 const CLIP: usize = 3000;
 
 pub fn run(seed: u64) -> Result<()> {
-    let street = LidarSim::new(sim::LidarConfig { seed, sensor: Sensor::Spinning16, rain: 5.0, ..Default::default() })?;
+    let street = LidarSim::new(sim::LidarConfig {
+        seed,
+        sensor: Sensor::Spinning16,
+        rain: 5.0,
+        ..Default::default()
+    })?;
     let mut clip: Vec<_> = street.take(CLIP).map(|frame| frame.frame).collect();
     for frame in &mut clip {
         frame.cloud.intensity = None;
@@ -20,7 +25,10 @@ pub fn run(seed: u64) -> Result<()> {
         frame.cloud.points.shrink_to_fit();
     }
     let mut config = LidarConfig::default();
-    config.events.zones.push(Zone::new("zone", [[8.0, -5.0], [20.0, -5.0], [20.0, 5.0], [8.0, 5.0]]));
+    config
+        .events
+        .zones
+        .push(Zone::new("zone", [[8.0, -5.0], [20.0, -5.0], [20.0, 5.0], [8.0, 5.0]]));
     config.events.lines.push(CountingLine::new("line", [15.0, -20.0], [15.0, 20.0]));
     let mut pipeline = LidarPipeline::builder().config(config).build()?;
     let mut times = vec![Duration::ZERO; FRAMES_A_ROUND];

@@ -15,8 +15,11 @@ pub fn busy(first_seed: u64, minutes: usize) -> Result<()> {
     for sensor in Sensor::ALL {
         let mut total = TrackingScores::default();
         for seed in first_seed..first_seed + 2 {
-            let (mut pipeline, mut score) = (LidarPipeline::builder().build()?, StreetScore::default());
-            for frame in LidarSim::new(LidarConfig { seed, sensor, ..Default::default() })?.take(minutes * FRAMES_A_MINUTE) {
+            let (mut pipeline, mut score) =
+                (LidarPipeline::builder().build()?, StreetScore::default());
+            for frame in LidarSim::new(LidarConfig { seed, sensor, ..Default::default() })?
+                .take(minutes * FRAMES_A_MINUTE)
+            {
                 score.push(&frame, pipeline.process(&frame.frame)?.tracks())?;
             }
             total += &score.scores();
@@ -29,10 +32,19 @@ pub fn busy(first_seed: u64, minutes: usize) -> Result<()> {
 pub fn storm(seed: u64, minutes: usize) -> Result<()> {
     for sensor in Sensor::ALL {
         let world = WorldConfig { wind: 10.0, ..WorldConfig::empty_street() };
-        let scene = LidarConfig { seed, sensor, world, rain: 10.0, sway: 0.3f64.to_radians(), ..Default::default() };
+        let scene = LidarConfig {
+            seed,
+            sensor,
+            world,
+            rain: 10.0,
+            sway: 0.3f64.to_radians(),
+            ..Default::default()
+        };
         let (mut pipeline, mut ids) = (LidarPipeline::builder().build()?, BTreeSet::new());
         for frame in LidarSim::new(scene)?.take(minutes * FRAMES_A_MINUTE) {
-            for track in pipeline.process(&frame.frame)?.tracks().iter().filter(|track| ids.insert(track.id)) {
+            for track in
+                pipeline.process(&frame.frame)?.tracks().iter().filter(|track| ids.insert(track.id))
+            {
                 println!("  at {} s: {:.1?}", frame.frame.time, track.shape);
             }
         }

@@ -2,9 +2,9 @@
 
 mod commands;
 mod context;
+mod input;
 mod outputs;
 mod report;
-
 
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
@@ -33,13 +33,15 @@ fn run(Cli { command, context }: Cli) -> anyhow::Result<()> {
 
 fn main() -> ExitCode {
     // The readers turn a panic in a format crate into an error that names the file, which is printed
-// instead. Any other panic unwinds to here.
-std::panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()));
-let outcome = std::panic::catch_unwind(|| run(Cli::parse())).unwrap_or_else(|_| {
-    let panic = LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).replace('\n', " ");
-    Err(anyhow::anyhow!("this is a bug, please report it: {panic}"))
-});
-match outcome {
+    // instead. Any other panic unwinds to here.
+    std::panic::set_hook(Box::new(|panic| {
+        *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
+    }));
+    let outcome = std::panic::catch_unwind(|| run(Cli::parse())).unwrap_or_else(|_| {
+        let panic = LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).replace('\n', " ");
+        Err(anyhow::anyhow!("this is a bug, please report it: {panic}"))
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

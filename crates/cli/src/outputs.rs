@@ -30,7 +30,13 @@ pub struct Outputs {
 
 impl Outputs {
     /// A run that starts after frame 0 was resumed, and adds to the tracks and events that are there.
-    pub fn new(folder: &Path, title: &str, site: &Settings, first_frame: u64, stream: bool) -> Result<Self> {
+    pub fn new(
+        folder: &Path,
+        title: &str,
+        site: &Settings,
+        first_frame: u64,
+        stream: bool,
+    ) -> Result<Self> {
         let (tracks, events) = (folder.join("tracks.csv"), folder.join("events.jsonl"));
         let (tracks, events) = match first_frame {
             0 => (tracks_csv::Writer::create(tracks)?, json_lines::Writer::create(events)?),
@@ -53,16 +59,27 @@ impl Outputs {
     }
 
     /// Takes the next frame. The replay is the caller's to feed.
-    pub fn write(&mut self, time: Timestamp, health: Health, tracks: &[Track], events: &[Event]) -> Result<()> {
+    pub fn write(
+        &mut self,
+        time: Timestamp,
+        health: Health,
+        tracks: &[Track],
+        events: &[Event],
+    ) -> Result<()> {
         let frame = self.next_frame;
         (self.next_frame, self.health) = (frame + 1, health);
         self.recent.extend(tracks.iter().map(|track| (track.id, (time, track.class.clone()))));
-        for (_, (_, class)) in self.recent.extract_if(.., |_, (seen, _)| time.seconds_since(*seen).abs() > GONE_AFTER) {
+        for (_, (_, class)) in
+            self.recent.extract_if(.., |_, (seen, _)| time.seconds_since(*seen).abs() > GONE_AFTER)
+        {
             *self.gone.entry(class).or_default() += 1;
         }
         self.tracks.write(frame, time, tracks)?;
         self.events.events(frame, events)?;
-        self.stream.as_mut().map(|stream| stream.tracks(frame, time, health, tracks)).transpose()?;
+        self.stream
+            .as_mut()
+            .map(|stream| stream.tracks(frame, time, health, tracks))
+            .transpose()?;
         Ok(())
     }
 
@@ -91,14 +108,23 @@ impl Outputs {
         let (classes, counts, health) = (self.gone, monitor.counts(), self.health);
         let tracks: u64 = classes.values().sum();
         let mut lines = vec![format!("{tracks} tracks in {frames} frames")];
-        lines.extend(classes.iter().map(|(class, count)| format!("  {count} {}", class.name().escape_debug())));
+        lines.extend(
+            classes
+                .iter()
+                .map(|(class, count)| format!("  {count} {}", class.name().escape_debug())),
+        );
         lines.extend(counts.iter().map(|total| {
             let (line, class) = (total.line.escape_debug(), total.class.name().escape_debug());
             format!("{line}: {} {class} to the {}", total.count, total.direction)
         }));
         if frames > 0 {
-            lines.extend((health != Health::Ready).then(|| format!("At the end the sensor was {health}")));
-            lines.push(format!("Replay: {} (tracks.csv, events.jsonl and overview.png are beside it)", page.display()));
+            lines.extend(
+                (health != Health::Ready).then(|| format!("At the end the sensor was {health}")),
+            );
+            lines.push(format!(
+                "Replay: {} (tracks.csv, events.jsonl and overview.png are beside it)",
+                page.display()
+            ));
         }
         let json = json!({
             "frames": frames, "tracks": tracks, "classes": classes, "counts": counts, "health": health,

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 pub struct Report {
     text: String,
     json: Value,
-/// Whether standard output is taken by a stream of results.
-is_beside_stream: bool,
+    /// Whether standard output is taken by a stream of results.
+    is_beside_stream: bool,
 }
 
 impl Report {
@@ -26,17 +26,20 @@ impl Report {
     }
 
     /// Adds a member, and lines of text that say the same unless they are empty.
-pub fn with(mut self, name: &str, value: Value, text: String) -> Self {
-    self.json[name] = value;
-    self.text = [self.text.trim_end(), &text].join("\n");
-    self
-}
+    pub fn with(mut self, name: &str, value: Value, text: String) -> Self {
+        self.json[name] = value;
+        self.text = [self.text.trim_end(), &text].join("\n");
+        self
+    }
 
-pub fn beside_stream(self, is_beside_stream: bool) -> Self { Self { is_beside_stream, ..self } }
+    pub fn beside_stream(self, is_beside_stream: bool) -> Self {
+        Self { is_beside_stream, ..self }
+    }
 
-pub fn print(self, as_json: bool) -> io::Result<()> {
-    let text = if as_json { self.json.to_string() } else { self.text };
-    let sink: &mut dyn Write = if self.is_beside_stream { &mut io::stderr() } else { &mut io::stdout() };
-    writeln!(sink, "{}", text.trim_end())
-}
+    pub fn print(self, as_json: bool) -> io::Result<()> {
+        let text = if as_json { self.json.to_string() } else { self.text };
+        let sink: &mut dyn Write =
+            if self.is_beside_stream { &mut io::stderr() } else { &mut io::stdout() };
+        writeln!(sink, "{}", text.trim_end())
+    }
 }

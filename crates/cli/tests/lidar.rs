@@ -15,13 +15,19 @@ const SITE: &str = "[[events.line]]\nname = 'gate'\nfrom = [15, -20]\nto = [15, 
 /// A folder with `frames` simulated frames in `frames/`.
 fn recording(frames: usize) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    json(folder.path(), &["simulate", "--out", "frames", "--sensor", "spinning16", "--frames", &frames.to_string()]);
+    json(
+        folder.path(),
+        &["simulate", "--out", "frames", "--sensor", "spinning16", "--frames", &frames.to_string()],
+    );
     folder
 }
 
 fn paths(file: &Path) -> Vec<Vec<Row>> {
     let mut paths = BTreeMap::<TrackId, Vec<Row>>::new();
-    tracks_csv::read(file).unwrap().into_iter().for_each(|row| paths.entry(row.track.id).or_default().push(row));
+    tracks_csv::read(file)
+        .unwrap()
+        .into_iter()
+        .for_each(|row| paths.entry(row.track.id).or_default().push(row));
     paths.into_values().collect()
 }
 
@@ -44,7 +50,10 @@ fn a_bad_frame_is_named_and_the_tracks_before_it_are_kept() {
     fs::write(folder.path().join("frames/000030.pcd"), "not a cloud").unwrap();
     assert!(failure(folder.path(), &["lidar", "frames"]).contains("000030.pcd"));
     let written = || fs::read(folder.path().join("out/tracks.csv")).unwrap();
-    assert_eq!(tracks_csv::read(folder.path().join("out/tracks.csv")).unwrap().last().unwrap().frame, 29);
+    assert_eq!(
+        tracks_csv::read(folder.path().join("out/tracks.csv")).unwrap().last().unwrap().frame,
+        29
+    );
 
     let before = written();
     fs::write(folder.path().join("frames/000000.pcd"), "not a cloud").unwrap();
@@ -57,7 +66,21 @@ fn two_runs_that_share_a_state_write_what_one_run_does() {
     let folder = recording(120);
     let at = |name: &str| folder.path().join(name);
     fs::write(at("site.toml"), SITE).unwrap();
-    let lidar = |input, out: &str| json(folder.path(), &["lidar", input, "--config", "site.toml", "--out", out, "--state", &format!("{out}.state")]);
+    let lidar = |input, out: &str| {
+        json(
+            folder.path(),
+            &[
+                "lidar",
+                input,
+                "--config",
+                "site.toml",
+                "--out",
+                out,
+                "--state",
+                &format!("{out}.state"),
+            ],
+        )
+    };
     let whole = lidar("frames", "whole");
     fs::create_dir(at("rest")).unwrap();
     for name in (70..120).map(|frame| format!("{frame:06}.pcd")) {
@@ -67,7 +90,10 @@ fn two_runs_that_share_a_state_write_what_one_run_does() {
     assert_eq!(lidar("rest", "parts")["counts"], whole["counts"]);
     assert!(!whole["counts"].as_array().unwrap().is_empty());
     for name in ["tracks.csv", "events.jsonl"] {
-        assert_eq!(fs::read_to_string(at("parts").join(name)).unwrap(), fs::read_to_string(at("whole").join(name)).unwrap());
+        assert_eq!(
+            fs::read_to_string(at("parts").join(name)).unwrap(),
+            fs::read_to_string(at("whole").join(name)).unwrap()
+        );
     }
 }
 
@@ -82,11 +108,21 @@ fn a_misspelt_setting_is_named_with_its_line() {
 #[test]
 fn cluster_writes_one_label_a_point_and_never_over_its_input() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("yard.txt"), "x,y,z\n9,9,9\n0,0,0\n0.3,0,0\nnan,0,0\n0.6,0,0\n").unwrap();
-    json(folder.path(), &["cluster", "yard.txt", "--eps", "0.5", "--min-points", "3", "--out", "labels"]);
-    assert_eq!(fs::read_to_string(folder.path().join("labels/yard.txt")).unwrap(), "-1\n0\n0\n-1\n0\n");
+    fs::write(folder.path().join("yard.txt"), "x,y,z\n9,9,9\n0,0,0\n0.3,0,0\nnan,0,0\n0.6,0,0\n")
+        .unwrap();
+    json(
+        folder.path(),
+        &["cluster", "yard.txt", "--eps", "0.5", "--min-points", "3", "--out", "labels"],
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("labels/yard.txt")).unwrap(),
+        "-1\n0\n0\n-1\n0\n"
+    );
     assert!(failure(folder.path(), &["cluster", "yard.txt", "--out", "."]).contains("overwritten"));
-    assert!(failure(folder.path(), &["cluster", "yard.txt", "--eps", "-1", "--out", "labels"]).contains("`eps` is -1"));
+    assert!(
+        failure(folder.path(), &["cluster", "yard.txt", "--eps", "-1", "--out", "labels"])
+            .contains("`eps` is -1")
+    );
 }
 
 fn real_paths(recording: &str) -> Vec<Vec<Row>> {
@@ -100,9 +136,17 @@ fn real_paths(recording: &str) -> Vec<Vec<Row>> {
 fn the_two_people_indoors_are_two_pedestrians_from_their_first_steps_to_the_end() {
     let paths = real_paths("lidar/indoor-two-people");
     assert_eq!(paths.len(), 2);
-    for (path, [start, end]) in paths.iter().zip([[[6.0, -3.0], [0.3, -6.0]], [[6.6, -1.8], [3.0, -2.8]]]) {
-        let from = |row: &Row, [x, y]: [f64; 2]| (row.track.shape.center.x - x).hypot(row.track.shape.center.y - y);
-        assert!(from(&path[0], start) < 1.2 && from(path.last().unwrap(), end) < 0.7, "{:?}", path[0]);
+    for (path, [start, end]) in
+        paths.iter().zip([[[6.0, -3.0], [0.3, -6.0]], [[6.6, -1.8], [3.0, -2.8]]])
+    {
+        let from = |row: &Row, [x, y]: [f64; 2]| {
+            (row.track.shape.center.x - x).hypot(row.track.shape.center.y - y)
+        };
+        assert!(
+            from(&path[0], start) < 1.2 && from(path.last().unwrap(), end) < 0.7,
+            "{:?}",
+            path[0]
+        );
         assert!(path.iter().map(|row| row.frame).eq(path[0].frame..200));
         assert!(path[5..].iter().all(|row| row.track.class == Class::Pedestrian));
     }
@@ -112,7 +156,9 @@ fn the_two_people_indoors_are_two_pedestrians_from_their_first_steps_to_the_end(
 #[ignore = "needs PERCEPTION_DATA"]
 fn each_passing_car_has_one_id_at_its_speed_and_nothing_that_stands_has_any() {
     let paths = real_paths("lidar/street-queue");
-    let (passing, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| (path[0].track.shape.center.y - 20.5).abs() < 1.5 && path[0].track.shape.center.x < 40.0);
+    let (passing, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| {
+        (path[0].track.shape.center.y - 20.5).abs() < 1.5 && path[0].track.shape.center.x < 40.0
+    });
     assert_eq!(passing.len(), 2);
     for row in passing.into_iter().flatten() {
         assert!((row.track.speed() / 11.0 - 1.0).abs() < 0.15, "{row:?}");
@@ -120,6 +166,10 @@ fn each_passing_car_has_one_id_at_its_speed_and_nothing_that_stands_has_any() {
     // What else moves: the car behind, the trucks in the lane to the right, and traffic on the far ramp.
     for path in others {
         let [x, y, _] = path[0].track.shape.center.into();
-        assert!((-10.0..-3.0).contains(&x) && y.abs() < 1.5 || (-6.0..-2.0).contains(&y) || x > 50.0, "{:?}", path[0]);
+        assert!(
+            (-10.0..-3.0).contains(&x) && y.abs() < 1.5 || (-6.0..-2.0).contains(&y) || x > 50.0,
+            "{:?}",
+            path[0]
+        );
     }
 }

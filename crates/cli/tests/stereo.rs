@@ -113,3 +113,11 @@ fn kitti_masks_place_the_car_ahead() {
         rows.iter().all(|row| row.track.id == rows[0].track.id && row.track.class == Class::Car)
     );
 }
+
+#[test]
+fn the_learned_tracker_can_be_chosen_in_the_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("learned.toml"), "[track.learned]\n").unwrap();
+    let report = json(folder.path(), &["stereo", "--frames", "8", "--config", "learned.toml"]);
+    assert!(report["scores"]["mota"].as_f64().unwrap() > 0.6, "{report}");
+}

@@ -29,3 +29,4 @@ pub use file::{MAX_FILE_BYTES, read_bytes, read_text, write_file};
 pub use recording::{
     OpenOptions, Recording, Skipped, Stopper, cloud_files, is_cloud_file, natural_order, open,
 };
+pub use table::TextCell;

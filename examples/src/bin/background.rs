@@ -16,8 +16,15 @@ fn main() -> Result<(), perception::StageError> {
         for (name, filter) in &mut filters {
             let kept = filter.filter(&scan, &[])?;
             if index == 79 {
-                let on_objects = kept.iter().filter(|&&point| simulated.owners[point as usize].is_some()).count();
-                println!("{name}: {} of {} points, {on_objects} of them on objects", kept.len(), scan.points.len());
+                let on_objects = kept
+                    .iter()
+                    .filter(|&&point| simulated.owners[point as usize].is_some())
+                    .count();
+                println!(
+                    "{name}: {} of {} points, {on_objects} of them on objects",
+                    kept.len(),
+                    scan.points.len()
+                );
             }
         }
     }

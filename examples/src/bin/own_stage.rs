@@ -27,7 +27,10 @@ impl Clusterer for Squares {
 
 fn main() -> anyhow::Result<()> {
     println!("{:8}{}", "", Summary::HEADER);
-    for (name, builder) in [("default", LidarPipeline::builder()), ("squares", LidarPipeline::builder().clusterer(Squares))] {
+    for (name, builder) in [
+        ("default", LidarPipeline::builder()),
+        ("squares", LidarPipeline::builder().clusterer(Squares)),
+    ] {
         let (mut pipeline, mut score) = (builder.build()?, StreetScore::default());
         for simulated in LidarSim::new(Default::default())?.take(600) {
             score.push(&simulated, pipeline.process(&simulated.frame)?.tracks())?;

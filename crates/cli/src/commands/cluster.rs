@@ -8,8 +8,8 @@ use perception::cluster::{Dbscan, DbscanConfig};
 use perception::io::{OpenOptions, write_file};
 use serde_json::json;
 
-use super::info::Input;
 use crate::context::Context;
+use crate::input::Input;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -37,12 +37,14 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     })?;
     let recording = OpenOptions { collection: true, ..args.reading.options() }.open(&args.input)?;
     let out = context.output_folder(&args.out)?;
-    let folder = if args.input.is_dir() { &args.input } else { args.input.parent().unwrap_or(&args.input) };
+    let folder =
+        if args.input.is_dir() { &args.input } else { args.input.parent().unwrap_or(&args.input) };
     let progress = context.progress(recording.frame_count(), "frames");
     let (mut frames, mut clusters, mut noise, mut times) = (0, 0, 0, StageTimes::default());
     for frame in progress.wrap_iter(recording) {
         let frame = frame?;
-        let labels = times.time("total", || dbscan.label(&frame.cloud)).context(frame.name.clone())?;
+        let labels =
+            times.time("total", || dbscan.label(&frame.cloud)).context(frame.name.clone())?;
         let path = out.join(format!("{}.txt", frame.name));
         ensure!(
             !path.exists() || out.canonicalize()? != folder.join(".").canonicalize()?,
@@ -50,12 +52,19 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
             path.display()
         );
         write_file(&path, |file| {
-            labels.cluster.iter().try_for_each(|label| writeln!(file, "{}", label.map_or(-1, i64::from)))
+            labels
+                .cluster
+                .iter()
+                .try_for_each(|label| writeln!(file, "{}", label.map_or(-1, i64::from)))
         })?;
         frames += 1;
         clusters += labels.count;
         noise += labels.cluster.iter().filter(|label| label.is_none()).count();
     }
-    let text = format!("{clusters} clusters and {noise} noise points in {frames} frames; labels in {}", out.display());
-    Ok(Report::new(text, json!({ "frames": frames, "clusters": clusters, "noise_points": noise })).with_times(&times))
+    let text = format!(
+        "{clusters} clusters and {noise} noise points in {frames} frames; labels in {}",
+        out.display()
+    );
+    Ok(Report::new(text, json!({ "frames": frames, "clusters": clusters, "noise_points": noise }))
+        .with_times(&times))
 }

@@ -41,7 +41,11 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     })?;
     write_file(&args.out, |file| {
         images.iter().zip(&embeddings).try_for_each(|(path, embedding)| {
-            write!(file, "{}", text_cell(&path.file_name().unwrap_or_default().to_string_lossy()))?;
+            write!(
+                file,
+                "{}",
+                perception::io::TextCell(&path.file_name().unwrap_or_default().to_string_lossy())
+            )?;
             embedding.iter().try_for_each(|value| write!(file, ",{value}"))?;
             writeln!(file)
         })
@@ -54,11 +58,4 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         args.out.display()
     );
     Ok(Report::new(text, json!({ "images": images.len(), "length": length })).with_times(&times))
-}
-
-/// `name` as one cell, which a spreadsheet will not run as a formula.
-fn text_cell(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    let quote = if name.contains([',', ';', '"', '\t', '\n', '\r']) { "\"" } else { "" };
-    format!("{quote}{guard}{}{quote}", name.replace('"', "\"\""))
 }

@@ -18,7 +18,7 @@ impl Display for Rounded {
 }
 
 /// Text that stays one cell of a CSV file, and stays text in a spreadsheet.
-pub(crate) struct TextCell<'a>(pub &'a str);
+pub struct TextCell<'a>(pub &'a str);
 
 impl Display for TextCell<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -12,7 +12,8 @@ use std::path::Path;
 
 use perception_core::{Class, MAX_POINTS, Timestamp};
 
-pub(crate) use cell::{Rounded, TextCell};
+pub use self::cell::TextCell;
+pub(crate) use cell::Rounded;
 use dialect::Dialect;
 pub(crate) use header::Header;
 use records::{Delimiter, Records};

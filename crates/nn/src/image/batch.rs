@@ -92,13 +92,14 @@ impl Batch {
             return None;
         }
         let (width, height) = sides(image.size());
-        let source = TypedImageRef::<U8x3>::from_buffer(width, height, image.pixels().as_flattened());
+        let source =
+            TypedImageRef::<U8x3>::from_buffer(width, height, image.pixels().as_flattened());
         let (width, height) = sides(self.resized.size());
         let bytes = self.resized.pixels_mut().as_flattened_mut();
         let mut target = TypedImage::<U8x3>::from_buffer(width, height, bytes).ok()?;
         // On a binary grid, the corner plus the size cannot round to beyond the image's edge.
-        let [left, top, right, bottom] =
-            [seen.left, seen.top, seen.right, seen.bottom].map(|edge| (edge * 1024.0).floor() / 1024.0);
+        let [left, top, right, bottom] = [seen.left, seen.top, seen.right, seen.bottom]
+            .map(|edge| (edge * 1024.0).floor() / 1024.0);
         let options = ResizeOptions::new()
             .resize_alg(ResizeAlg::Convolution(FilterType::Bilinear))
             .crop(left, top, right - left, bottom - top);
@@ -121,7 +122,8 @@ fn spread(image: &RgbImage, colours: &Colours, width: usize, planes: &mut [f32])
     };
     for (y, row) in image.rows().enumerate() {
         let span = y * width..y * width + row.len();
-        let targets = red[span.clone()].iter_mut().zip(&mut green[span.clone()]).zip(&mut blue[span]);
+        let targets =
+            red[span.clone()].iter_mut().zip(&mut green[span.clone()]).zip(&mut blue[span]);
         for (pixel, ((red, green), blue)) in row.iter().zip(targets) {
             *red = (f32::from(pixel[0]) - mean[0]) * gain[0];
             *green = (f32::from(pixel[1]) - mean[1]) * gain[1];

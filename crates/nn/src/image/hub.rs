@@ -8,7 +8,11 @@ pub fn hub_name(model: &Path) -> Option<(&str, &str)> {
         part.starts_with(|first: char| first.is_ascii_alphanumeric())
             && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     };
-    let is_file = (model.extension())
-        .is_some_and(|end| ["onnx", "safetensors"].iter().any(|known| end.eq_ignore_ascii_case(known)));
-    model.to_str()?.split_once('/').filter(|(owner, name)| is_word(owner) && is_word(name) && !is_file)
+    let is_file = (model.extension()).is_some_and(|end| {
+        ["onnx", "safetensors"].iter().any(|known| end.eq_ignore_ascii_case(known))
+    });
+    model
+        .to_str()?
+        .split_once('/')
+        .filter(|(owner, name)| is_word(owner) && is_word(name) && !is_file)
 }

@@ -34,7 +34,8 @@ fn environment() -> Result<Environment, ModelError> {
     }
     let library = (std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty()))
         .unwrap_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into());
-    let builder = ort::init_from(library).map_err(|error| ModelError::NoRuntime(error.to_string()))?;
+    let builder =
+        ort::init_from(library).map_err(|error| ModelError::NoRuntime(error.to_string()))?;
     let environment = (builder.with_telemetry(false).build())
         .map_err(|error| ModelError::NoRuntime(error.to_string()))?;
     environment.set_log_level(LogLevel::Warning);
@@ -108,7 +109,8 @@ impl Session {
             shape: outlet.dtype().tensor_shape().map_or(Shape(Vec::new()), |axes| shape(axes)),
         };
         let ([input], [_, ..]) = (inner.inputs(), inner.outputs()) else {
-            let cause = format!("it has {} inputs, but must take only an image", inner.inputs().len());
+            let cause =
+                format!("it has {} inputs, but must take only an image", inner.inputs().len());
             return Err(ModelError::invalid(path, cause));
         };
         let (input, outputs) = (port(input), inner.outputs().iter().map(port).collect());

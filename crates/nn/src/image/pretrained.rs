@@ -18,11 +18,15 @@ fn fetch(model: &Path, name: &str) -> Result<PathBuf, ModelError> {
     };
     let download = || {
         let repository = HFClientSync::new()?.model(owner, repository);
-        let get = |cached| repository.download_file().filename(name).local_files_only(cached).send();
+        let get =
+            |cached| repository.download_file().filename(name).local_files_only(cached).send();
         get(true).or_else(|_| get(false))
     };
     download().map_err(|error| {
-        ModelError::invalid(model, format_args!("no such folder, and the hub gave no {name} ({error})"))
+        ModelError::invalid(
+            model,
+            format_args!("no such folder, and the hub gave no {name} ({error})"),
+        )
     })
 }
 
@@ -56,26 +60,42 @@ pub fn pretrained_weights(model: &Path) -> Result<Weights, ModelError> {
             Ok((name.to_owned(), Array { shape: view.shape().to_vec(), values: values.collect() }))
         });
         let tensors = tensors.collect::<Result<_, WeightsError>>()?;
-        Ok::<_, WeightsError>(Weights { kind: "pretrained network".into(), description: ().into(), tensors })
+        Ok::<_, WeightsError>(Weights {
+            kind: "pretrained network".into(),
+            description: ().into(),
+            tensors,
+        })
     })
 }
 
 /// Where a network that is written in burn gets its tensors, to infer or to learn.
 pub trait Tensors {
     /// Tensor `name`, provided that it has this `shape`.
-    fn named<const D: usize>(&self, name: &str, shape: [usize; D]) -> Result<Tensor<D>, WeightsError>;
+    fn named<const D: usize>(
+        &self,
+        name: &str,
+        shape: [usize; D],
+    ) -> Result<Tensor<D>, WeightsError>;
 }
 
 /// Copies from the weights to the device.
 impl Tensors for (&Weights, &Device) {
-    fn named<const D: usize>(&self, name: &str, shape: [usize; D]) -> Result<Tensor<D>, WeightsError> {
+    fn named<const D: usize>(
+        &self,
+        name: &str,
+        shape: [usize; D],
+    ) -> Result<Tensor<D>, WeightsError> {
         Ok(Tensor::from_data(TensorData::new(self.0.tensor(name, &shape)?.to_vec(), shape), self.1))
     }
 }
 
 /// Panics on a tensor that is not there: check the weights before they become parameters.
 impl Tensors for Parameters {
-    fn named<const D: usize>(&self, name: &str, shape: [usize; D]) -> Result<Tensor<D>, WeightsError> {
+    fn named<const D: usize>(
+        &self,
+        name: &str,
+        shape: [usize; D],
+    ) -> Result<Tensor<D>, WeightsError> {
         Ok(self.get(name, shape))
     }
 }

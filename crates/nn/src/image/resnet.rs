@@ -26,7 +26,9 @@ impl ResNetLayout {
     /// Reads the layout off the names of the tensors that start with `prefix`.
     pub fn of(weights: &Weights, prefix: &str) -> Self {
         let has = |name: String| weights.tensors.contains_key(&format!("{prefix}{name}.weight"));
-        let blocks = |stage| 1 + (1..).take_while(|block| has(format!("layer{stage}.{block}.conv1"))).count();
+        let blocks = |stage| {
+            1 + (1..).take_while(|block| has(format!("layer{stage}.{block}.conv1"))).count()
+        };
         Self { bottleneck: has("layer1.0.conv3".into()), blocks: [1, 2, 3, 4].map(blocks) }
     }
 
@@ -59,7 +61,11 @@ struct Convolution {
 
 impl ResNet {
     /// Builds the network from the tensors whose names start with `prefix`.
-    pub fn new(layout: ResNetLayout, tensors: &impl Tensors, prefix: &str) -> Result<Self, WeightsError> {
+    pub fn new(
+        layout: ResNetLayout,
+        tensors: &impl Tensors,
+        prefix: &str,
+    ) -> Result<Self, WeightsError> {
         let names = [format!("{prefix}conv1"), format!("{prefix}bn1")];
         let stem = Convolution::new(tensors, names, [3, STEM_WIDTH, 7, 2])?;
         let (mut blocks, mut inputs) = (Vec::new(), STEM_WIDTH);
@@ -75,13 +81,20 @@ impl ResNet {
                     &[[inputs, width, 3, stride], [width, width, 3, 1]]
                 };
                 let path = (1..).zip(steps).map(|(step, &sizes)| {
-                    Convolution::new(tensors, [format!("{name}.conv{step}"), format!("{name}.bn{step}")], sizes)
+                    Convolution::new(
+                        tensors,
+                        [format!("{name}.conv{step}"), format!("{name}.bn{step}")],
+                        sizes,
+                    )
                 });
                 let shortcut = (inputs != outputs).then(|| {
                     let names = [0, 1].map(|part| format!("{name}.downsample.{part}"));
                     Convolution::new(tensors, names, [inputs, outputs, 1, stride])
                 });
-                blocks.push(Block { path: path.collect::<Result<_, _>>()?, shortcut: shortcut.transpose()? });
+                blocks.push(Block {
+                    path: path.collect::<Result<_, _>>()?,
+                    shortcut: shortcut.transpose()?,
+                });
                 inputs = outputs;
             }
         }
@@ -93,7 +106,8 @@ impl ResNet {
         let pooling = MaxPoolOptions::new([3, 3]).with_stride([2, 2]).with_padding([1, 1]);
         let start = relu(max_pool2d(self.stem.apply(images), pooling));
         self.blocks.iter().fold(start, |input, Block { path, shortcut }| {
-            let change = path[1..].iter().fold(path[0].apply(input.clone()), |x, step| step.apply(relu(x)));
+            let change =
+                path[1..].iter().fold(path[0].apply(input.clone()), |x, step| step.apply(relu(x)));
             relu(change + shortcut.iter().fold(input, |input, step| step.apply(input)))
         })
     }
@@ -102,7 +116,10 @@ impl ResNet {
     pub fn pooled(&self, images: Tensor<4>) -> Tensor<2> {
         let features = self.features(images);
         let [images, channels, height, width] = features.dims();
-        features.reshape([images * channels, height * width]).mean_dim(1).reshape([images, channels])
+        features
+            .reshape([images * channels, height * width])
+            .mean_dim(1)
+            .reshape([images, channels])
     }
 }
 
@@ -112,7 +129,8 @@ impl Convolution {
         [convolution, norm]: [String; 2],
         [inputs, outputs, kernel, stride]: [usize; 4],
     ) -> Result<Self, WeightsError> {
-        let weight = tensors.named(&format!("{convolution}.weight"), [outputs, inputs, kernel, kernel])?;
+        let weight =
+            tensors.named(&format!("{convolution}.weight"), [outputs, inputs, kernel, kernel])?;
         let vector = |part| tensors.named(&format!("{norm}.{part}"), [outputs]);
         let gain = vector("weight")? / (vector("running_var")?.detach() + NORM_EPSILON).sqrt();
         let bias = vector("bias")? - vector("running_mean")?.detach() * gain.clone();

@@ -137,7 +137,12 @@ impl StereoBuilder {
     /// Checks the settings and the calibration, and makes the pipeline.
     pub fn build(mut self) -> Result<StereoPipeline, CameraError> {
         check_range("report_hidden", self.config.report_hidden, 0.0..=3600.0)?;
-        if let TrackerChoice::Kalman(settings) = &mut self.config.track {
+        let figures = match &mut self.config.track {
+            TrackerChoice::Kalman(settings) => Some(&mut **settings),
+            TrackerChoice::Learned(settings) => Some(&mut settings.figures),
+            TrackerChoice::Cascade(_) => None,
+        };
+        if let Some(settings) = figures {
             settings.report_coasting = settings.report_coasting.max(self.config.report_hidden);
         }
         let (mut following, config, stages) = self.into_parts()?;

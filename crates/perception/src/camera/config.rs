@@ -2,9 +2,11 @@ use std::path::PathBuf;
 
 use kalman_assoc::RefineSettings;
 use pc_cluster::{ObjectClusterer, ObjectConfig, RangeAwareConfig};
-use perception_core::SettingError;
 use reid::GalleryConfig;
 use serde::{Deserialize, Serialize};
+
+use super::CameraError;
+use crate::learned::LearnedFigureSettings;
 use stereo_geom::{GroundConfig, SgmConfig};
 use stereo_track::{
     BoxRule, Cascade, CenterRule, CloudConfig, FigureSettings, FlowRule, KeyFrameTracker,
@@ -57,6 +59,8 @@ pub enum TrackerChoice {
     Kalman(Box<FigureSettings>),
     /// The thesis's cascade of looks, distance and overlap.
     Cascade(Cascade),
+    /// The default, with places and velocities from the learned motion model.
+    Learned(Box<LearnedFigureSettings>),
 }
 
 impl Default for CameraConfig {
@@ -102,7 +106,7 @@ impl CameraConfig {
         }
     }
 
-    pub(super) fn tracker(&self) -> Result<Box<dyn KeyFrameTracker>, SettingError> {
+    pub(super) fn tracker(&self) -> Result<Box<dyn KeyFrameTracker>, CameraError> {
         // Gaps are filled after the repair, which may part what lies on their two sides.
         let refine = self.offline.then(|| RefineSettings { max_gap: 0.0, ..self.refine.clone() });
         Ok(match &self.track {
@@ -110,6 +114,9 @@ impl CameraConfig {
                 Box::new(Lifecycle::new(settings.tracker()?, refine)?)
             }
             TrackerChoice::Cascade(cascade) => Box::new(Lifecycle::new(cascade.tracker()?, None)?),
+            TrackerChoice::Learned(settings) => {
+                Box::new(settings.tracker(refine).map_err(CameraError::in_stage("track"))?)
+            }
         })
     }
 }

@@ -42,6 +42,12 @@ impl TrackJob {
             TrackerChoice::Kalman(own) => {
                 self.run_with(file, own.tracker()?, figure, describe, progress)
             }
+            TrackerChoice::Learned(_) => Err(perception_core::SettingError::new(
+                "track",
+                "learned",
+                "kalman or cascade for boxes with depths",
+            )
+            .into()),
             TrackerChoice::Cascade(own) => {
                 self.run_with(file, own.tracker()?, figure, describe, progress)
             }

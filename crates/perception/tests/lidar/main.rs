@@ -14,10 +14,19 @@ use perception::{LidarConfig, LidarPipeline, Track, TrackId};
 /// Bare ground with these actors on it, seen by 32 beams from 3 m above the origin.
 fn open_ground(actors: Vec<Actor>) -> sim::LidarConfig {
     let world = WorldConfig::open_ground(actors);
-    sim::LidarConfig { sensor: Sensor::Spinning32, mount: Mount::at_height(3.0), world, ..Default::default() }
+    sim::LidarConfig {
+        sensor: Sensor::Spinning32,
+        mount: Mount::at_height(3.0),
+        world,
+        ..Default::default()
+    }
 }
 
-fn run(scene: sim::LidarConfig, config: LidarConfig, seconds: f64) -> impl Iterator<Item = (LidarFrame, LidarOutput)> {
+fn run(
+    scene: sim::LidarConfig,
+    config: LidarConfig,
+    seconds: f64,
+) -> impl Iterator<Item = (LidarFrame, LidarOutput)> {
     let frames = (seconds * scene.rate) as usize;
     let mut pipeline = LidarPipeline::builder().config(config).build().unwrap();
     LidarSim::new(scene).unwrap().take(frames).map(move |frame| {

@@ -1,13 +1,18 @@
 use perception::lidar::{LidarError, LidarOutput};
 use perception::sim::{self, Actor, Kind, LidarSim, Mishap, WorldConfig};
 use perception::site::{Mount, read_state, write_state};
-use perception::{CountingLine, EventKind, Frame, Health, LidarConfig, LidarPipeline, Timestamp, Zone};
+use perception::{
+    CountingLine, EventKind, Frame, Health, LidarConfig, LidarPipeline, Timestamp, Zone,
+};
 
 use crate::{open_ground, run};
 
 fn watched() -> LidarConfig {
     let mut config = LidarConfig::default();
-    config.events.zones.push(Zone::new("all", [[-99.0, -99.0], [99.0, -99.0], [99.0, 99.0], [-99.0, 99.0]]));
+    config
+        .events
+        .zones
+        .push(Zone::new("all", [[-99.0, -99.0], [99.0, -99.0], [99.0, 99.0], [-99.0, 99.0]]));
     config.events.lines.push(CountingLine::new("gate", [15.0, -20.0], [15.0, 20.0]));
     config
 }
@@ -30,34 +35,54 @@ fn first(events: &[(f64, EventKind)], wanted: impl Fn(&EventKind) -> bool) -> f6
 
 #[test]
 fn a_bump_is_reported_within_a_second_raises_no_alarm_and_tracking_comes_back() {
-    for degrees in [[0.0, 1.0, 0.0], [0.0, -3.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [0.0, 0.0, -5.0]] {
-        let events = events(street_with(Mishap::Bump { time: 8.0, turn: degrees.map(f64::to_radians) }, 12.0), 16.0);
-        assert!((8.0..9.0).contains(&first(&events, |kind| *kind == EventKind::Health { state: Health::Moved })));
-        assert!((12.0..14.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. }))), "{events:?}");
+    for degrees in
+        [[0.0, 1.0, 0.0], [0.0, -3.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [0.0, 0.0, -5.0]]
+    {
+        let events = events(
+            street_with(Mishap::Bump { time: 8.0, turn: degrees.map(f64::to_radians) }, 12.0),
+            16.0,
+        );
+        assert!(
+            (8.0..9.0).contains(
+                &first(&events, |kind| *kind == EventKind::Health { state: Health::Moved })
+            )
+        );
+        assert!(
+            (12.0..14.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. }))),
+            "{events:?}"
+        );
     }
 }
 
 #[test]
 fn a_covered_sensor_never_reads_as_an_empty_scene() {
     for from in [0.0, 5.0] {
-        let events = events(street_with(Mishap::Cover { from, until: 40.0, share: 1.0 }, 43.0), 47.0);
-        assert!((from..from + 1.0).contains(&first(&events, |kind| *kind == EventKind::Health { state: Health::Blocked })));
+        let events =
+            events(street_with(Mishap::Cover { from, until: 40.0, share: 1.0 }, 43.0), 47.0);
+        assert!((from..from + 1.0).contains(
+            &first(&events, |kind| *kind == EventKind::Health { state: Health::Blocked })
+        ));
         let mut counts = events.iter().filter_map(|(time, kind)| match kind {
             EventKind::Occupancy { count, .. } if *time < 40.0 => Some(*count),
             _ => None,
         });
         assert_eq!(counts.next_back().flatten(), None);
-        assert!((43.0..45.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. }))));
+        assert!(
+            (43.0..45.0).contains(&first(&events, |kind| matches!(kind, EventKind::Enter { .. })))
+        );
     }
 }
 
 #[test]
 fn missing_frames_are_reported_and_a_late_one_is_refused() {
-    let frames: Vec<Frame> = LidarSim::new(open_ground(Vec::new())).unwrap().take(21).map(|frame| frame.frame).collect();
+    let frames: Vec<Frame> =
+        LidarSim::new(open_ground(Vec::new())).unwrap().take(21).map(|frame| frame.frame).collect();
     let mut pipeline = LidarPipeline::builder().build().unwrap();
     frames[..10].iter().for_each(|frame| _ = pipeline.process(frame).unwrap());
     let output = pipeline.process(&frames[19]).unwrap();
-    assert!(matches!(output.events()[0].kind, EventKind::FramesMissing { seconds } if (seconds - 0.9).abs() < 1e-6));
+    assert!(
+        matches!(output.events()[0].kind, EventKind::FramesMissing { seconds } if (seconds - 0.9).abs() < 1e-6)
+    );
     assert!(matches!(pipeline.process(&frames[12]), Err(LidarError::TimeOrder { .. })));
     pipeline.process(&frames[20]).unwrap();
     pipeline.finish();
@@ -67,11 +92,19 @@ fn missing_frames_are_reported_and_a_late_one_is_refused() {
 #[test]
 fn a_mount_puts_tracks_in_the_sites_coordinates() {
     let scene = open_ground(vec![Actor::new(Kind::Adult, [[0.0, 3.0, 12.0], [6.0, 10.0, 12.0]])]);
-    let scene = sim::LidarConfig { mount: sim::Mount { position: [2.0, 1.0], height: 4.0, yaw: 1.0, tilt: 0.2, roll: 0.1 }, ..scene };
+    let scene = sim::LidarConfig {
+        mount: sim::Mount { position: [2.0, 1.0], height: 4.0, yaw: 1.0, tilt: 0.2, roll: 0.1 },
+        ..scene
+    };
     let mount = Mount { position: [500_002.0, 1.0, 4.0], roll: 0.1, pitch: 0.2, yaw: 1.0 };
-    let (_, output) = run(scene, LidarConfig { mount: Some(mount), ..Default::default() }, 5.0).last().unwrap();
+    let (_, output) =
+        run(scene, LidarConfig { mount: Some(mount), ..Default::default() }, 5.0).last().unwrap();
     let track = &output.tracks()[0];
-    assert!((track.shape.center - perception::nalgebra::Vector3::new(500_008.7, 12.0, 0.9)).norm() < 0.4, "{track:?}");
+    assert!(
+        (track.shape.center - perception::nalgebra::Vector3::new(500_008.7, 12.0, 0.9)).norm()
+            < 0.4,
+        "{track:?}"
+    );
     assert!((track.velocity.x - 7.0 / 6.0).abs() < 0.4 && track.velocity.y.abs() < 0.4);
 }
 
@@ -81,13 +114,18 @@ fn a_restart_from_a_saved_state_changes_nothing() {
     let path = path.path().join("state");
     let builder = || LidarPipeline::builder().config(watched());
     let (mut steady, mut restarted) = (builder().build().unwrap(), builder().build().unwrap());
-    let told = |output: LidarOutput| (output.tracks().to_vec(), output.events().to_vec(), output.foreground().to_vec());
+    let told = |output: LidarOutput| {
+        (output.tracks().to_vec(), output.events().to_vec(), output.foreground().to_vec())
+    };
     for (index, frame) in LidarSim::new(Default::default()).unwrap().take(300).enumerate() {
         if index % 70 == 2 {
             write_state(&path, &restarted.snapshot().unwrap()).unwrap();
             restarted = builder().resume(read_state(&path).unwrap()).build().unwrap();
         }
-        assert_eq!(told(restarted.process(&frame.frame).unwrap()), told(steady.process(&frame.frame).unwrap()));
+        assert_eq!(
+            told(restarted.process(&frame.frame).unwrap()),
+            told(steady.process(&frame.frame).unwrap())
+        );
     }
     assert!(!steady.monitor().counts().is_empty());
     assert_eq!(restarted.monitor().counts(), steady.monitor().counts());

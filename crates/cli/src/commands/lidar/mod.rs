@@ -12,8 +12,8 @@ use perception::{LidarConfig, LidarPipeline, sim};
 use serde_json::json;
 
 use self::run::Run;
-use super::info::{Input, skipped_json};
 use crate::context::Context;
+use crate::input::{Input, skipped_json};
 use crate::report::Report;
 
 /// A minute of the simulated street.
@@ -63,7 +63,10 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
             run.finish(outcome)?.with("skipped", skipped_json(skipped), skipped.to_string())
         }
         None => {
-            let street = sim::LidarSim::new(sim::LidarConfig { rate: args.reading.rate, ..Default::default() })?;
+            let street = sim::LidarSim::new(sim::LidarConfig {
+                rate: args.reading.rate,
+                ..Default::default()
+            })?;
             let mut run = Run::new(pipeline, "Simulated street", &args, context)?;
             let mut score = StreetScore::new(mount);
             let progress = context.progress(Some(STREET_FRAMES), "frames");

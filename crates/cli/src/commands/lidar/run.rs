@@ -31,29 +31,49 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(pipeline: LidarPipeline, title: &str, args: &Args, context: &Context) -> Result<Self> {
+    pub fn new(
+        pipeline: LidarPipeline,
+        title: &str,
+        args: &Args,
+        context: &Context,
+    ) -> Result<Self> {
         let exporter = args.export_objects.as_ref().map(ObjectExporter::create).transpose()?;
         let (folder, site) = (context.output_folder(&args.out)?, pipeline.monitor().settings());
         let outputs = Outputs::new(folder, title, site, pipeline.frames(), args.stream)?;
-        Ok(Self { pipeline, outputs, exporter, state: args.state.clone(), saved: None, stale_frames: 0 })
+        Ok(Self {
+            pipeline,
+            outputs,
+            exporter,
+            state: args.state.clone(),
+            saved: None,
+            stale_frames: 0,
+        })
     }
 
     /// Takes every frame of `recording`; those without times of their own come at `rate`.
-    pub fn follow(&mut self, recording: &mut Recording, rate: f64, progress: &ProgressBar) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        recording: &mut Recording,
+        rate: f64,
+        progress: &ProgressBar,
+    ) -> Result<()> {
         let has_times = recording.has_times();
         // A recording that is given again after a restart is skipped up to where the state was saved.
         let mut is_catching_up = !recording.is_live();
         for frame in progress.wrap_iter(recording) {
             let mut frame = frame?;
             if !has_times {
-                frame.time = self.pipeline.latest().map_or(frame.time, |latest| latest.after(1.0 / rate));
+                frame.time =
+                    self.pipeline.latest().map_or(frame.time, |latest| latest.after(1.0 / rate));
             }
             match self.pipeline.latest().map(|latest| latest.seconds_since(frame.time)) {
                 Some(behind) if behind >= 0.0 && (behind <= LATE || is_catching_up) => {
                     self.stale_frames += 1;
                     continue;
                 }
-                Some(behind) if behind > LATE => self.outputs.write_events(&self.pipeline.finish())?,
+                Some(behind) if behind > LATE => {
+                    self.outputs.write_events(&self.pipeline.finish())?
+                }
                 _ => {}
             }
             is_catching_up = false;
@@ -71,7 +91,12 @@ impl Run {
         self.outputs.write(frame.time, output.health(), output.tracks(), output.events())?;
         self.outputs.replay.push(&self.pipeline.moment(frame, &output));
         if let Some(exporter) = &mut self.exporter {
-            exporter.write(number as usize, &output.objects(), output.clusters(), output.tracks())?;
+            exporter.write(
+                number as usize,
+                &output.objects(),
+                output.clusters(),
+                output.tracks(),
+            )?;
         }
         // The first frame is saved too, so that a path that cannot be written shows at once.
         if self.saved.is_none_or(|saved| frame.time.seconds_since(saved).abs() >= SAVE_EVERY) {
@@ -96,7 +121,11 @@ impl Run {
         };
         let report = self.outputs.finish(outcome.and(closed), self.pipeline.monitor())?;
         let stale = self.stale_frames;
-        let note = if stale > 0 { format!("{stale} frames were no later than one already taken, and were skipped") } else { String::new() };
+        let note = if stale > 0 {
+            format!("{stale} frames were no later than one already taken, and were skipped")
+        } else {
+            String::new()
+        };
         Ok(report.with("stale_frames", json!(stale), note).with_times(self.pipeline.times()))
     }
 }

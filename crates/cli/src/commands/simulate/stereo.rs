@@ -1,8 +1,10 @@
 use anyhow::Result;
-use perception::io::camera::{write_kitti_calibration, write_kitti_disparity, write_poses, write_rgb};
+use perception::StageTimes;
+use perception::io::camera::{
+    write_kitti_calibration, write_kitti_disparity, write_poses, write_rgb,
+};
 use perception::io::{kitti, tracks_csv};
 use perception::sim::{StereoConfig, StereoObject, StereoSim};
-use perception::StageTimes;
 
 use super::{Args, Series};
 use crate::context::Context;
