@@ -142,8 +142,7 @@ impl Dbscan {
         grid.for_each_neighbourhood(Reach::Earlier, has_cores, |cell, runs| {
             let (own, mut set) = (&cores[cell], self.cells.find(cell));
             for run in runs {
-                for other in run.start..run.end.min(cell) {
-                    let theirs = &cores[other];
+                for (other, theirs) in (run.start..cell).zip(&cores[run.clone()]) {
                     if self.cells.find(other) != set
                         && own.bounds.squared_gap(&theirs.bounds) <= squared_eps
                         && any_pair_within(

@@ -31,7 +31,7 @@ fn main() -> anyhow::Result<()> {
         replay.push(&Moment::new(&Scan::new(&[], time), &tracks).with_events(events));
     }
     write_file(&folder.join("replay.html"), |file| replay.write_html(file))?;
-    Ok(write_rgb(&folder.join("overview.png"), replay.overview().view())?)
+    Ok(write_rgb(folder.join("overview.png"), replay.overview().view())?)
 }
 
 fn object(id: u64, class: Class, [x, y]: [f64; 2], size: [f64; 3]) -> Track {

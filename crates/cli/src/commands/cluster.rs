@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use perception::StageTimes;
 use perception::cluster::{Dbscan, DbscanConfig};
 use perception::io::{OpenOptions, write_file};
 use serde_json::json;
 
+use super::segment::labels_path;
 use crate::context::Context;
 use crate::input::Input;
 use crate::report::Report;
@@ -37,20 +38,13 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     })?;
     let recording = OpenOptions { collection: true, ..args.reading.options() }.open(&args.input)?;
     let out = context.output_folder(&args.out)?;
-    let folder =
-        if args.input.is_dir() { &args.input } else { args.input.parent().unwrap_or(&args.input) };
     let progress = context.progress(recording.frame_count(), "frames");
     let (mut frames, mut clusters, mut noise, mut times) = (0, 0, 0, StageTimes::default());
     for frame in progress.wrap_iter(recording) {
         let frame = frame?;
         let labels =
             times.time("total", || dbscan.label(&frame.cloud)).context(frame.name.clone())?;
-        let path = out.join(format!("{}.txt", frame.name));
-        ensure!(
-            !path.exists() || out.canonicalize()? != folder.join(".").canonicalize()?,
-            "{} is among the input and would be overwritten; give another --out",
-            path.display()
-        );
+        let path = labels_path(&args.input, out, &frame.name)?;
         write_file(&path, |file| {
             labels
                 .cluster

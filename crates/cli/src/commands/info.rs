@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use perception::io::check_metres;
+use perception::io::{Skipped, check_metres};
 use perception::nalgebra::Vector3;
 use perception::{Origin, PointCloud, StageTimes, is_finite};
 use serde_json::json;

@@ -46,7 +46,7 @@ struct RunArgs {
     /// Decides the first weights and the batches [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Compute on the GPU; needs a build with the `pointnet/vulkan` feature
+    /// Compute on the GPU; needs a build with the `vulkan` feature
     #[arg(long)]
     gpu: bool,
 }

@@ -66,8 +66,7 @@ impl Session {
         let mut workplace =
             Workplace { checkpoint: Some(checkpoint), resume: args.resume, ..Workplace::default() };
         if args.gpu {
-            workplace.device =
-                gpu().context("--gpu needs a build with the `pointnet/vulkan` feature")?;
+            workplace.device = gpu().context("--gpu needs a build with the `vulkan` feature")?;
         }
         Ok(Self { out, workplace })
     }
