@@ -39,7 +39,7 @@ pub struct OutlineSettings {
     pub memory: f64,
     /// How long an unseen track is still reported, as coasting.
     pub report_coasting: f64,
-    /// The standard deviation of the change in a second of a person's velocity, in m/s. Vehicles get twice this.
+    /// The standard deviation of the change in a second of a person's velocity, in m/s. Vehicles and whatever is fast get more.
     pub process_noise: f64,
     /// The standard deviation of a new track's velocity in m/s. Objects up to 3.5 times as fast are picked up.
     pub birth_speed: f64,

@@ -19,6 +19,8 @@ const OVERHANG: f64 = 0.05;
 const SAME_PACE: [f64; 2] = [1.0, 0.5];
 /// The most seconds unseen after which a moving object is still matched by its place alone.
 const LONGEST_COAST: f64 = 2.0;
+/// Above this speed in m/s, process noise grows in proportion, as the acceleration in a bend does.
+const AGILITY_SPEED: f64 = 2.5;
 /// The cost of a detection whose size is e times that of the track's previous one.
 const RESIZE_COST: f64 = 4.0;
 /// How fast in m/s a hidden object may stray from its predicted path and still be recognised.
@@ -45,7 +47,8 @@ impl MotionModel for OutlineModel {
 
     fn predict(&self, states: &mut [OutlineState], seconds: f64) {
         for state in states.iter_mut() {
-            let agility = if state.is_vehicle { 2.0 } else { 1.0 };
+            let least = if state.is_vehicle { 2.0 } else { 1.0 };
+            let agility = (state.center.velocity().norm() / AGILITY_SPEED).max(least);
             if state.unseen > LOST_FROM_VIEW && state.center.velocity().norm() < WAITING {
                 // What was waiting when it was hidden is looked for where it stood, for as long as it lives.
                 state.center.mean.fixed_rows_mut::<2>(2).fill(0.0);

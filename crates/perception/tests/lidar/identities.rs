@@ -164,7 +164,7 @@ fn a_car_that_parks_is_absorbed_after_the_set_time() {
 #[test]
 fn the_default_street_scores_nine_tenths() {
     let mut score = StreetScore::default();
-    run(Default::default(), LidarConfig::default(), 60.0)
+    run(Default::default(), LidarConfig::default(), 180.0)
         .for_each(|(frame, output)| score.push(&frame, output.tracks()).unwrap());
     let scores = score.scores().summary();
     assert!(scores.mota >= 0.9 && scores.idf1 >= 0.9, "{scores}");

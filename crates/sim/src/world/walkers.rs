@@ -12,6 +12,9 @@ const DETOURS: [f64; 10] = [0.0, -0.25, 0.25, -0.55, 0.55, -0.9, 0.9, -1.4, 1.4,
 const FORESIGHT: f64 = 1.5;
 /// Seconds that it takes to settle on a new velocity.
 const INERTIA: f64 = 0.4;
+/// Seconds that it waits to get past, and for which it then backs off.
+const PATIENCE: f64 = 10.0;
+const RETREAT: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Goal {
@@ -33,6 +36,8 @@ struct Walker {
     radius: f64,
     /// The next is last.
     goals: Vec<Goal>,
+    /// Seconds for which it has been boxed in; past `PATIENCE`, it is backing off.
+    boxed_in: f64,
 }
 
 impl Walker {
@@ -83,7 +88,17 @@ impl Walker {
         if done {
             self.goals.pop();
         }
-        self.offset_to(target).try_normalize(1e-9).unwrap_or_default() * self.pace
+        let way = self.offset_to(target).try_normalize(1e-9).unwrap_or_default();
+        way * if self.backs_off(seconds) { -self.pace } else { self.pace }
+    }
+
+    /// Two crowds that meet head on would block each other for good if nobody gave way.
+    fn backs_off(&mut self, seconds: f64) -> bool {
+        let is_held =
+            matches!(self.goals.last(), Some(Goal::Reach(_))) && self.velocity.norm() < 0.2;
+        let goes_on = (is_held || self.boxed_in > PATIENCE) && self.boxed_in < PATIENCE + RETREAT;
+        self.boxed_in = if goes_on { self.boxed_in + seconds } else { 0.0 };
+        self.boxed_in > PATIENCE
     }
 
     /// Whether `velocity`, kept up for `seconds`, takes it clear of `others`: offset, velocity, radius.
@@ -144,7 +159,15 @@ impl Walkers {
             goals.reverse();
             agent.position = locate(station).0;
             let radius = f64::from((agent.size.y / 2.0).max(0.42 * agent.size.x)).clamp(0.3, 0.6);
-            self.0.push(Walker { agent, station, velocity: Vec2::zeros(), pace, radius, goals });
+            self.0.push(Walker {
+                agent,
+                station,
+                velocity: Vec2::zeros(),
+                pace,
+                radius,
+                goals,
+                boxed_in: 0.0,
+            });
         }
     }
 

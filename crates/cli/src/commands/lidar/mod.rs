@@ -16,8 +16,8 @@ use crate::context::Context;
 use crate::input::{Input, skipped_json};
 use crate::report::Report;
 
-/// A minute of the simulated street.
-const STREET_FRAMES: usize = 600;
+/// Three minutes of the simulated street.
+const STREET_FRAMES: usize = 1800;
 
 #[derive(clap::Args)]
 pub struct Args {
