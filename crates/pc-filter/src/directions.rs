@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
+use fearless_simd::{Level, dispatch};
 use perception_core::Point;
 
 /// Columns are even in azimuth and wrap around. Rows are even in the sine of the elevation, which
@@ -44,13 +45,18 @@ impl Directions {
         (2 * (cell / self.columns) + 1) as f32 / self.rows as f32 - 1.0
     }
 
-    /// The cell so many columns and rows away, which must be less than a turn; `None` past a pole.
+    /// The cells after `cell` along its row or column, each one step of -1, 0 or 1 columns and rows
+    /// from the one before. Columns wrap around; rows end at the poles.
     #[inline]
-    pub fn step(&self, cell: u32, columns: i32, rows: i32) -> Option<u32> {
-        let row = (cell / self.columns).checked_add_signed(rows).filter(|&row| row < self.rows)?;
-        let column =
-            (cell % self.columns + self.columns).wrapping_add_signed(columns) % self.columns;
-        Some(row * self.columns + column)
+    pub fn line(&self, cell: u32, columns: i32, rows: i32) -> impl Iterator<Item = u32> + use<> {
+        let Self { columns: width, rows: height } = *self;
+        let (mut row, mut column) = (cell / width, cell % width);
+        std::iter::from_fn(move || {
+            row = row.checked_add_signed(rows).filter(|&row| row < height)?;
+            column = column.checked_add_signed(columns).unwrap_or(width - 1);
+            column = if column == width { 0 } else { column };
+            Some(row * width + column)
+        })
     }
 
     /// The cell and the eight around it.
@@ -64,13 +70,17 @@ impl Directions {
             .flat_map(move |row| [column, before, after].map(|column| row * width + column))
     }
 
-    /// Free of branches and library calls, so that the compiler makes vector code of it.
     pub fn locate(&self, points: &[Point], rays: &mut Rays) {
         rays.cells.resize(points.len(), 0);
         rays.ranges.resize(points.len(), 0.0);
+        dispatch!(Level::new(), _ => self.fill(points, &mut rays.cells, &mut rays.ranges));
+    }
+
+    /// Free of branches and library calls, so that the compiler makes vector code of it.
+    #[inline(always)]
+    fn fill(self, points: &[Point], cells: &mut [u32], ranges: &mut [f32]) {
         let (columns, rows) = (self.columns as f32, self.rows as f32);
-        for ((&[x, y, z], cell), range) in points.iter().zip(&mut rays.cells).zip(&mut rays.ranges)
-        {
+        for ((&[x, y, z], cell), range) in points.iter().zip(cells).zip(ranges) {
             let distance = (x * x + y * y + z * z).sqrt();
             let column = index_below((azimuth(y, x) + PI) * (columns / TAU), columns);
             let row = index_below((z / distance + 1.0) * (rows / 2.0), rows);
@@ -82,7 +92,7 @@ impl Directions {
 
 /// The floor of `value`, held to `0..count`; NaN gives 0. Adding 2^23 leaves the rounded value in
 /// the low bits, where `as` would need a saturating conversion that has no vector form.
-#[inline]
+#[inline(always)]
 fn index_below(value: f32, count: f32) -> u32 {
     const SHIFT: f32 = (1 << 23) as f32;
     let value = if value > 0.5 { value - 0.5 } else { 0.0 };
@@ -91,7 +101,7 @@ fn index_below(value: f32, count: f32) -> u32 {
 }
 
 /// `atan2` to 1e-5 radians, by an odd polynomial over the first octant.
-#[inline]
+#[inline(always)]
 fn azimuth(y: f32, x: f32) -> f32 {
     let steep = y.abs() > x.abs();
     let ratio = if steep { x.abs() } else { y.abs() } / if steep { y.abs() } else { x.abs() };

@@ -8,9 +8,9 @@ use super::surface::Surface;
 use crate::directions::Directions;
 
 /// The next beam is looked for this many cells away, which is 2.8 degrees.
-const BEAM_SEARCH: i32 = 7;
+const BEAM_SEARCH: usize = 7;
 /// The side of a hole is looked for this many cells away, which is 10 degrees.
-const HOLE_SEARCH: i32 = 25;
+const HOLE_SEARCH: usize = 25;
 /// No steady surface passes closer to the sensor than this, in metres, which bounds its slope.
 const CLOSEST_PASS: f32 = 0.5;
 /// Two slopes of one smooth surface differ by less than this factor.
@@ -160,9 +160,8 @@ impl Backdrops {
     ) -> bool {
         [(0, -1, BEAM_SEARCH), (-1, 0, HOLE_SEARCH), (1, 0, HOLE_SEARCH)].into_iter().any(
             |(columns, rows, reach)| {
-                let nearest = (1..=reach)
-                    .filter_map(|cells| self.directions.step(cell, cells * columns, cells * rows))
-                    .find(|&other| {
+                let nearest =
+                    self.directions.line(cell, columns, rows).take(reach).find(|&other| {
                         let surface = &self.cells[other as usize].surface;
                         !surface.is_sky() && surface.span >= trusted_after
                     });
@@ -181,18 +180,18 @@ impl Backdrops {
     fn slope(&self, cell: u32, (columns, rows): (i32, i32)) -> f32 {
         let inverse = |cell: u32| self.cells[cell as usize].surface.range.recip();
         let stretch = |from: u32, way: i32| {
-            (1..=BEAM_SEARCH).find_map(|cells| {
-                let to = self.directions.step(from, way * cells * columns, way * cells * rows)?;
-                let slope = (inverse(to) - inverse(from)) / (way * cells) as f32;
-                (!self.cells[to as usize].surface.is_sky()).then_some((to, slope))
-            })
+            let mut line =
+                self.directions.line(from, way * columns, way * rows).take(BEAM_SEARCH).zip(1..);
+            let (to, cells) = line.find(|(to, _)| !self.cells[*to as usize].surface.is_sky())?;
+            Some((to, (inverse(to) - inverse(from)) / (way * cells) as f32))
         };
         let (before, after) = (stretch(cell, -1), stretch(cell, 1));
         // The last beam to meet level ground has only the one below it to go by.
         let rise = |cell| self.directions.rise_of(cell);
         let level = self
             .directions
-            .step(cell, 0, rows)
+            .line(cell, 0, rows)
+            .next()
             .map(|above| (cell, inverse(cell) * (rise(above) / rise(cell) - 1.0)));
         let pairs = [
             (before.and_then(|(next, _)| stretch(next, -1)), before),
