@@ -56,11 +56,18 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
             let mut recording = args.reading.open(input)?;
             let stopper = recording.stopper();
             ctrlc::set_handler(move || stopper.stop())?;
-            let mut run = Run::new(pipeline, &input.display().to_string(), &args, context)?;
+            // The replay gets passed around, so its title leaves out the folders.
+            let title = input.file_name().unwrap_or(input.as_os_str()).to_string_lossy();
+            let mut run = Run::new(pipeline, &title, &args, context)?;
             let progress = context.progress(recording.frame_count(), "frames");
             let outcome = run.follow(&mut recording, args.reading.rate, &progress);
             let skipped = recording.skipped();
-            run.finish(outcome)?.with("skipped", skipped_json(skipped), skipped.to_string())
+            let note = if skipped == Default::default() {
+                String::new()
+            } else {
+                format!("Skipped: {skipped}")
+            };
+            run.finish(outcome)?.with("skipped", skipped_json(skipped), note)
         }
         None => {
             let street = sim::LidarSim::new(sim::LidarConfig {
