@@ -124,8 +124,8 @@ fn rows(criterion: &mut Criterion, count: usize) {
     write(&kitti_path, kitti_text).unwrap();
     write(&mot_path, mot_text).unwrap();
     let write_tracks = || {
-        let mut writer = tracks_csv::Writer::create(&tracks_path).unwrap();
-        writer.write(0, Timestamp::ZERO, &tracks).and_then(|()| writer.finish()).unwrap();
+        let mut writer = tracks_csv::Writer::create(&tracks_path);
+        writer.write(0, Timestamp::ZERO, &tracks).unwrap();
     };
     write_tracks();
     let mut group = criterion.benchmark_group(format!("{count} rows"));

@@ -1,4 +1,4 @@
-//! Line counts and zone alarms beside a signalled crossing, against those of the true paths.
+//! Line counts and zone alarms at a signalled junction, against those of the true paths.
 
 use anyhow::Result;
 use perception::scene_events::{Monitor, Settings};
@@ -27,8 +27,13 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
         (LidarPipeline::builder().config(config).build()?, Monitor::new(site())?);
     let (mut alarms, mut from_animals, mut animal_visits) =
         (0, 0, std::collections::BTreeSet::new());
-    let street =
-        LidarSim::new(sim::LidarConfig { seed, mount: on_a_lamp_post, ..Default::default() })?;
+    let world = sim::WorldConfig { junction: true, ..Default::default() };
+    let street = LidarSim::new(sim::LidarConfig {
+        seed,
+        world,
+        mount: on_a_lamp_post,
+        ..Default::default()
+    })?;
     for frame in street.take(minutes * FRAMES_A_MINUTE) {
         let placed =
             |track: &Track| Track { shape: track.shape.transformed(&frame.pose), ..track.clone() };

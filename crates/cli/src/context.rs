@@ -40,6 +40,23 @@ impl Context {
         })
     }
 
+    /// `defaults`, with whatever the `--config` file sets.
+    #[cfg(feature = "full")]
+    pub fn settings_over<T: serde::Serialize + DeserializeOwned>(&self, defaults: &T) -> Result<T> {
+        use serde_json::Value;
+        fn merge(base: &mut Value, changes: Value) {
+            match changes {
+                Value::Object(changes) if base.is_object() => {
+                    changes.into_iter().for_each(|(key, change)| merge(&mut base[key], change));
+                }
+                change => *base = change,
+            }
+        }
+        let mut settings = serde_json::json!(defaults);
+        merge(&mut settings, Value::Object(self.settings()?));
+        serde_json::from_value(settings).context("--config")
+    }
+
     /// Makes `path` a folder, if it is not one yet.
     pub fn output_folder<'a>(&self, path: &'a Path) -> Result<&'a Path> {
         std::fs::create_dir_all(path).with_context(|| path.display().to_string())?;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod earlier;
 mod input;
 mod outputs;
 mod report;

@@ -10,10 +10,15 @@ use perception::viz::Replay;
 use perception::{Class, Event, Health, Timestamp, Track, TrackId};
 use serde_json::json;
 
+use crate::earlier::Earlier;
 use crate::report::Report;
 
 /// A track unreported for this many seconds is counted and forgotten, which keeps memory flat.
 const GONE_AFTER: f64 = 600.0;
+const TRACKS: &str = "tracks.csv";
+const EVENTS: &str = "events.jsonl";
+const REPLAY: &str = "replay.html";
+const OVERVIEW: &str = "overview.png";
 
 pub struct Outputs {
     pub replay: Replay,
@@ -21,6 +26,8 @@ pub struct Outputs {
     tracks: tracks_csv::Writer,
     events: json_lines::Writer,
     stream: Option<json_lines::Writer>,
+    earlier: Earlier,
+    has_state: bool,
     first_frame: u64,
     next_frame: u64,
     health: Health,
@@ -29,18 +36,23 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// A run that starts after frame 0 was resumed, and adds to the tracks and events that are there.
+    /// `saved_frames` is for a run with a state: how many frames that holds. After any, the run adds to
+    /// the tracks and events that are there.
     pub fn new(
         folder: &Path,
         title: &str,
         site: &Settings,
-        first_frame: u64,
+        saved_frames: Option<u64>,
         stream: bool,
     ) -> Result<Self> {
-        let (tracks, events) = (folder.join("tracks.csv"), folder.join("events.jsonl"));
+        let (tracks, events) = (folder.join(TRACKS), folder.join(EVENTS));
+        let first_frame = saved_frames.unwrap_or(0);
         let (tracks, events) = match first_frame {
-            0 => (tracks_csv::Writer::create(tracks)?, json_lines::Writer::create(events)?),
-            _ => (tracks_csv::Writer::append(tracks)?, json_lines::Writer::append(events)?),
+            0 => (tracks_csv::Writer::create(tracks), json_lines::Writer::create(events)),
+            _ => (
+                tracks_csv::Writer::resume(tracks, first_frame)?,
+                json_lines::Writer::resume(events, first_frame)?,
+            ),
         };
         let mut replay = Replay::new(title);
         replay.set_site(&site.zones, &site.lines, &site.exclusions);
@@ -50,6 +62,8 @@ impl Outputs {
             tracks,
             events,
             stream: stream.then(|| json_lines::Writer::new(std::io::stdout(), "standard output")),
+            earlier: Earlier::default(),
+            has_state: saved_frames.is_some(),
             first_frame,
             next_frame: first_frame,
             health: Health::Learning,
@@ -67,6 +81,11 @@ impl Outputs {
         events: &[Event],
     ) -> Result<()> {
         let frame = self.next_frame;
+        if frame == 0 {
+            self.earlier = Earlier::set_aside(
+                [TRACKS, EVENTS, REPLAY, OVERVIEW].map(|name| self.folder.join(name)),
+            )?;
+        }
         (self.next_frame, self.health) = (frame + 1, health);
         self.recent.extend(tracks.iter().map(|track| (track.id, (time, track.class.clone()))));
         for (_, (_, class)) in
@@ -92,17 +111,29 @@ impl Outputs {
         Ok(())
     }
 
+    /// Waits until the tracks and events so far would outlast a power loss.
+    pub fn sync(&self) -> Result<()> {
+        Ok(self.tracks.sync().and(self.events.sync())?)
+    }
+
     /// Finishes the files with what there is, and then passes on the error of `outcome`, if any.
-    /// A run without a frame leaves earlier files as they were.
+    /// Only a run that succeeds does away with earlier files.
     pub fn finish(mut self, outcome: Result<()>, monitor: &Monitor) -> Result<Report> {
         let frames = self.next_frame - self.first_frame;
-        let page = self.folder.join("replay.html");
+        let page = self.folder.join(REPLAY);
         let written = || {
-            self.tracks.finish()?;
             write_file(&page, |file| self.replay.write_html(file))?;
-            Ok(camera::write_rgb(self.folder.join("overview.png"), self.replay.overview().view())?)
+            Ok(camera::write_rgb(self.folder.join(OVERVIEW), self.replay.overview().view())?)
         };
-        outcome.and(if frames > 0 { written() } else { Ok(()) })?;
+        let outcome = outcome.and(if frames > 0 { written() } else { Ok(()) });
+        drop((self.tracks, self.events));
+        let tidied = match outcome {
+            Ok(()) => self.earlier.discard(),
+            // The next run goes on from the state, and must find this one's files.
+            Err(_) if self.has_state => Ok(()),
+            Err(_) => self.earlier.restore(),
+        };
+        outcome.and(tidied)?;
 
         self.recent.into_values().for_each(|(_, class)| *self.gone.entry(class).or_default() += 1);
         let (classes, counts, health) = (self.gone, monitor.counts(), self.health);

@@ -50,14 +50,12 @@ fn weights_trained_on_a_users_tracks_can_be_tracked_with() {
 
     let folder = bend();
     for (name, frames) in [("long.csv", 300), ("short.csv", 5)] {
-        let mut file =
-            perception::io::tracks_csv::Writer::create(folder.path().join(name)).unwrap();
+        let mut file = perception::io::tracks_csv::Writer::create(folder.path().join(name));
         for frame in 0..frames {
             let seconds = frame as f64 / 10.0;
             let walker = Track::new(TrackId(1), Box3::point([seconds, seconds.sin(), 0.0]));
             file.write(frame, Timestamp::from_seconds(seconds), &[walker]).unwrap();
         }
-        file.finish().unwrap();
     }
     let train =
         |data| ["train", "tracker", "--fine-tune", "--epochs", "1", "--steps", "5", "--data", data];

@@ -62,6 +62,63 @@ fn a_bad_frame_is_named_and_the_tracks_before_it_are_kept() {
 }
 
 #[test]
+fn a_run_that_fails_halfway_leaves_an_earlier_runs_files_and_puts_its_own_beside_them() {
+    let folder = recording(40);
+    let read = |name: &str| fs::read(folder.path().join("out").join(name)).unwrap();
+    let files = || ["tracks.csv", "events.jsonl", "replay.html", "overview.png"].map(read);
+    (0..2).for_each(|_| drop(json(folder.path(), &["lidar", "frames"])));
+    assert_eq!(fs::read_dir(folder.path().join("out")).unwrap().count(), 4);
+    let before = files();
+    fs::write(folder.path().join("frames/000030.pcd"), "not a cloud").unwrap();
+    failure(folder.path(), &["lidar", "frames"]);
+    assert!(files() == before);
+    let partial = read("tracks.partial.csv");
+    assert!(
+        partial.len() > 200 && partial.len() < before[0].len() && before[0].starts_with(&partial)
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_is_interrupted_or_killed_goes_on_to_what_one_run_writes() {
+    use std::process::{Command, Stdio};
+    let folder = recording(700);
+    let at = |name: &str| folder.path().join(name);
+    fs::write(at("site.toml"), SITE).unwrap();
+    let arguments =
+        |out, state| ["lidar", "frames", "--config", "site.toml", "--out", out, "--state", state];
+
+    // Frames without times count as new, so they are named by their times.
+    for frame in 0..700 {
+        let timed = format!("frames/{}.{}00000000.pcd", 1_600_000_000 + frame / 10, frame % 10);
+        fs::rename(at(&format!("frames/{frame:06}.pcd")), at(&timed)).unwrap();
+    }
+    let timed = json(folder.path(), &arguments("timed", "timed.state"));
+
+    // A run cannot get far ahead of whoever reads its stream, so each signal finds it under way. The
+    // last comes as the state is saved for the second time.
+    for (signal, lines) in [("-KILL", 30), ("-INT", 20), ("-KILL", 599)] {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_perception"));
+        child.current_dir(&folder).args(arguments("parts", "parts.state")).arg("--stream");
+        let mut child = child.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut stream =
+            std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
+        stream.nth(lines);
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        stream.for_each(drop);
+        let has_finished = child.wait().unwrap().success();
+        assert!(signal != "-INT" || has_finished && at("parts/replay.html").exists());
+    }
+    assert_eq!(json(folder.path(), &arguments("parts", "parts.state"))["counts"], timed["counts"]);
+    assert!(at("parts/tracks.unsaved-1.csv").exists());
+    for name in ["tracks.csv", "events.jsonl"] {
+        assert!(
+            fs::read(at("parts").join(name)).unwrap() == fs::read(at("timed").join(name)).unwrap()
+        );
+    }
+}
+
+#[test]
 fn two_runs_that_share_a_state_write_what_one_run_does() {
     let folder = recording(120);
     let at = |name: &str| folder.path().join(name);

@@ -210,6 +210,17 @@ pub enum EventKind {
         /// What it is now.
         state: Health,
     },
+    /// The scene has been learned again after the sensor moved.
+    Realigned {
+        /// How far it had turned, in radians, which tracks are corrected for. `None` if the scene was not
+        /// recognised: tracks then no longer line up with zones and lines.
+        angle: Option<f64>,
+    },
+    /// A live sensor has stopped sending.
+    Silent {
+        /// For how long so far.
+        seconds: f64,
+    },
     /// Frames that were due did not come.
     FramesMissing {
         /// The time lost.
@@ -239,6 +250,13 @@ impl fmt::Display for EventKind {
                 write!(f, "{id} no longer counts as {class} at {line}")
             }
             Self::Health { state } => write!(f, "the sensor is {state}"),
+            Self::Realigned { angle: Some(angle) } => {
+                write!(f, "a turn of {:.1} degrees is corrected for", angle.to_degrees())
+            }
+            Self::Realigned { angle: None } => {
+                write!(f, "the scene is not recognised: check the mount")
+            }
+            Self::Silent { seconds } => write!(f, "the sensor has been silent for {seconds:.0} s"),
             Self::FramesMissing { seconds } => write!(f, "{seconds:.1} s of frames are missing"),
         }
     }

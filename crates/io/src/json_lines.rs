@@ -1,22 +1,17 @@
 //! Events and tracks as one JSON object a line, flushed as they happen.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
 use perception_core::{Class, Event, EventKind, Health, Timestamp, Track, TrackId, TrackState};
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::journal::Journal;
 
 /// Writes each call's lines in one piece, so that another program can follow them.
-pub struct Writer {
-    name: PathBuf,
-    sink: Box<dyn Write + Send>,
-    /// The file, while it still holds an earlier run's lines.
-    stale: Option<File>,
-    buffer: Vec<u8>,
-}
+#[derive(Debug)]
+pub struct Writer(Journal);
 
 #[derive(Serialize)]
 struct Line<T> {
@@ -62,35 +57,19 @@ impl<'a> TrackEntry<'a> {
 
 impl Writer {
     /// Writes to `sink`, such as standard output, which errors call `name`.
-    pub fn new(sink: impl Write + Send + 'static, name: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), sink: Box::new(sink), stale: None, buffer: Vec::new() }
+    pub fn new(sink: impl Write + Send + 'static, name: impl AsRef<Path>) -> Self {
+        Self(Journal::stream(sink, name.as_ref()))
     }
 
     /// Replaces the file at `path`, on the first write: a run that fails before it leaves an earlier
     /// file whole.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(Error::io(path))?;
-        let stale = Some(file.try_clone().map_err(Error::io(path))?);
-        Ok(Self { stale, ..Self::new(file, path) })
+    pub fn create(path: impl AsRef<Path>) -> Self {
+        Self(Journal::create(path.as_ref()))
     }
 
-    /// Adds to the file at `path`, as after a restart. A line that a power loss cut short is ended.
-    pub fn append(path: impl AsRef<Path>) -> Result<Self> {
-        let open = |path| -> io::Result<File> {
-            let mut file = File::options().read(true).append(true).create(true).open(path)?;
-            let mut last = [b'\n'];
-            if file.seek(SeekFrom::End(-1)).is_ok() {
-                file.read_exact(&mut last)?;
-            }
-            if last != [b'\n'] {
-                writeln!(file)?;
-            }
-            Ok(file)
-        };
-        let path = path.as_ref();
-        Ok(Self::new(open(path).map_err(Error::io(path))?, path))
+    /// Goes on with `frame` after a restart, as [`tracks_csv::Writer::resume`](crate::tracks_csv::Writer::resume) does.
+    pub fn resume(path: impl AsRef<Path>, frame: u64) -> Result<Self> {
+        Journal::resume(path.as_ref(), frame, r#"{"frame":"#, "").map(Self)
     }
 
     /// Writes a line for each event.
@@ -114,24 +93,17 @@ impl Writer {
         self.write([Line { frame, time: time.seconds(), rest }])
     }
 
-    fn write(&mut self, lines: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
-        let Self { sink, stale, buffer, .. } = self;
-        let attempt = || {
-            stale.take().map_or(Ok(()), |file| file.set_len(0))?;
-            buffer.clear();
-            for line in lines {
-                serde_json::to_writer(&mut *buffer, &line)?;
-                buffer.push(b'\n');
-            }
-            sink.write_all(buffer)?;
-            sink.flush()
-        };
-        attempt().map_err(Error::io(&self.name))
+    /// Waits until the lines so far would outlast a power loss.
+    pub fn sync(&self) -> Result<()> {
+        self.0.sync()
     }
-}
 
-impl std::fmt::Debug for Writer {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Writer").field("name", &self.name).finish_non_exhaustive()
+    fn write(&mut self, lines: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
+        self.0.write(|buffer| {
+            lines.into_iter().try_for_each(|line| {
+                serde_json::to_writer(&mut *buffer, &line)?;
+                writeln!(buffer)
+            })
+        })
     }
 }

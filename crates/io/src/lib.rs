@@ -7,6 +7,7 @@ mod detection_format;
 pub mod detections_csv;
 mod error;
 mod file;
+mod journal;
 pub mod json_lines;
 pub mod kitti;
 pub mod mot;

@@ -1,82 +1,49 @@
 //! `tracks.csv`: one row for each confirmed track in each frame.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use perception_core::{Timestamp, Track, TrackId, TrackState};
 
 use crate::detections_csv::{Columns, find_header};
+use crate::journal::Journal;
 use crate::table::{Rounded, Table, TextCell, read_table};
 use crate::{Error, Result};
 
 /// The first line of the file.
 pub const HEADER: &str = "frame,time,id,class,state,x,y,z,vx,vy,vz,length,width,height,yaw,score";
 
-/// Writes tracks frame by frame, in constant memory.
-///
-/// The file takes its place on [`finish`](Self::finish). A writer that is dropped instead, as when
-/// a run fails, keeps the rows so far; if there are none, an earlier file stays as it was.
+/// Writes tracks frame by frame, in constant memory. Each frame is in the file when its call returns.
 #[derive(Debug)]
-pub struct Writer {
-    path: PathBuf,
-    /// `None` once the file is in place, or lost to a failed write.
-    file: Option<BufWriter<AtomicWriteFile>>,
-    rows: u64,
-}
+pub struct Writer(Journal);
 
 impl Writer {
-    /// Starts a file that will replace `path`.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let mut file = BufWriter::new(AtomicWriteFile::open(path).map_err(Error::io(path))?);
-        writeln!(file, "{HEADER}").map_err(Error::io(path))?;
-        Ok(Self { path: path.into(), file: Some(file), rows: 0 })
+    /// Replaces the file at `path`, on the first write: a run that fails before it leaves an earlier
+    /// file whole.
+    pub fn create(path: impl AsRef<Path>) -> Self {
+        Self(Journal::create(path.as_ref()))
     }
 
-    /// Starts a file that will replace `path`, beginning with the rows that are there now, as after a restart.
-    pub fn append(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let mut earlier = match std::fs::File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Self::create(path),
-            earlier => earlier.map_err(Error::io(path))?,
-        };
-        let mut file = BufWriter::new(AtomicWriteFile::open(path).map_err(Error::io(path))?);
-        io::copy(&mut earlier, &mut file).map_err(Error::io(path))?;
-        Ok(Self { path: path.into(), file: Some(file), rows: 0 })
+    /// Goes on with `frame` after a restart. Rows from that frame on, which a killed run wrote after it
+    /// last saved its state, are moved to a file such as `tracks.unsaved-1.csv`.
+    pub fn resume(path: impl AsRef<Path>, frame: u64) -> Result<Self> {
+        Journal::resume(path.as_ref(), frame, "", &format!("{HEADER}\n")).map(Self)
     }
 
     /// Adds the tracks of one frame.
     pub fn write(&mut self, frame: u64, time: Timestamp, tracks: &[Track]) -> Result<()> {
-        let mut file = self.take_file()?;
-        (tracks.iter().try_for_each(|track| write_row(&mut file, frame, time, track)))
-            .map_err(Error::io(&self.path))?;
-        self.file = Some(file);
-        self.rows += tracks.len() as u64;
-        Ok(())
+        let is_new = self.0.is_new();
+        self.0.write(|file| {
+            if is_new {
+                writeln!(file, "{HEADER}")?;
+            }
+            tracks.iter().try_for_each(|track| write_row(file, frame, time, track))
+        })
     }
 
-    /// Puts the file in place.
-    pub fn finish(mut self) -> Result<()> {
-        self.commit()
-    }
-
-    fn take_file(&mut self) -> Result<BufWriter<AtomicWriteFile>> {
-        self.file.take().ok_or_else(|| Error::invalid(&self.path, "an earlier write failed"))
-    }
-
-    fn commit(&mut self) -> Result<()> {
-        let file = self.take_file()?.into_inner().map_err(io::Error::from);
-        file.and_then(AtomicWriteFile::commit).map_err(Error::io(&self.path))
-    }
-}
-
-impl Drop for Writer {
-    fn drop(&mut self) {
-        if self.rows > 0 {
-            // The error that ended the run is the one to report.
-            let _ = self.commit();
-        }
+    /// Waits until the rows so far would outlast a power loss.
+    pub fn sync(&self) -> Result<()> {
+        self.0.sync()
     }
 }
 

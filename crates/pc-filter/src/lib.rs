@@ -5,6 +5,7 @@ mod chain;
 mod crop;
 mod directions;
 mod ground;
+mod landmarks;
 mod max_distance;
 #[cfg(feature = "outliers")]
 mod outlier;
@@ -14,6 +15,7 @@ pub use background::{AdaptiveBackground, BackgroundConfig};
 pub use chain::Chain;
 pub use crop::{Crop, CropConfig};
 pub use ground::{GroundConfig, GroundFilter};
+pub use landmarks::Landmarks;
 pub use max_distance::{MaxDistanceConfig, MaxDistanceFilter};
 #[cfg(feature = "outliers")]
 pub use outlier::{OutlierFilter, OutlierRule};

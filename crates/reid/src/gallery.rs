@@ -10,6 +10,8 @@ use crate::{EmbeddingLength, Glimpse, MatchConfig};
 /// Seconds for which a new track may still turn out to be someone known. Its first crops are often
 /// of half a person.
 const PROBATION: f64 = 2.0;
+/// Seconds for which a person may be on their old track and a new one at once.
+const OVERLAP: f64 = 0.5;
 /// The crops that a person's looks are the mean of; older ones fade.
 const REMEMBERED_CROPS: f32 = 20.0;
 /// The crops that a track needs before its looks go stale only with time.
@@ -74,7 +76,7 @@ impl Gallery {
         Ok(Self { config, people, scale, embedding_length: None, ids_given: 0 })
     }
 
-    /// Takes one frame's tracks, and gives the id of the person behind each. Ids count from 1, and
+    /// Takes the tracks that were seen in one frame, and gives the id of the person behind each. Ids count from 1, and
     /// different tracks of a frame never share one. A track's id can change in its first two seconds,
     /// and when it has come to look like somebody else.
     pub fn identify(
@@ -106,7 +108,12 @@ impl Gallery {
         Ok(ids)
     }
 
-    /// Whether a crop of `track` would be worth embedding at `time`.
+    /// The id of the person on a `track` that is hidden; `None` once they have been recognised on another.
+pub fn person_on(&self, track: TrackId) -> Option<TrackId> {
+Some(self.people.iter().find(|person| person.track == Some(track))?.id)
+}
+
+/// Whether a crop of `track` would be worth embedding at `time`.
     pub fn is_stale(&self, track: TrackId, time: Timestamp) -> bool {
         self.people.iter().find(|person| person.track == Some(track)).is_none_or(|person| {
             person.looks.count < FIRST_CROPS
@@ -171,8 +178,7 @@ impl Gallery {
         };
         let (track, last) =
             (person.track.take(), std::mem::replace(&mut person.last, person.confirmed.clone()));
-        self.add(track, looks, first, last)
-    }
+        self.add(track, looks, first, last) }
 
     /// The absent person whom a newcomer is, if one stands out.
     fn recognise(&self, newcomer: usize, taken: &[usize]) -> Option<usize> {
@@ -182,7 +188,9 @@ impl Gallery {
         }
         let (mut best, mut runner_up) = ((f64::NEG_INFINITY, None), f64::NEG_INFINITY);
         for (index, known) in self.people.iter().enumerate() {
-            let path = matching.path_evidence(&known.last, &new.first);
+            // Somebody who was in two pieces for a moment may go on as the new one.
+let has_overlapped = (0.0..=OVERLAP).contains(&known.last.time.seconds_since(new.first.time));
+let path = matching.path_evidence(&known.last, if has_overlapped { &new.last } else { &new.first });
             let Some(path) = path.filter(|_| !taken.contains(&index)) else { continue };
             let evidence = path + self.scale.evidence(known.looks.likeness(&new.looks.mean));
             runner_up = runner_up.max(evidence.min(best.0));

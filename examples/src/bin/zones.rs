@@ -17,7 +17,7 @@ fn main() -> anyhow::Result<()> {
 
     let folder = Path::new("target/zones");
     std::fs::create_dir_all(folder)?;
-    let mut log = json_lines::Writer::create(folder.join("events.jsonl"))?;
+    let mut log = json_lines::Writer::create(folder.join("events.jsonl"));
     for frame in 0..160 {
         let time = Timestamp::from_seconds(0.1 * frame as f64);
         let t = time.seconds();

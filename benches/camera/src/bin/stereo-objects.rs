@@ -18,10 +18,11 @@ use rand::{RngExt, SeedableRng};
 /// Keeps these streets apart from those that are scored.
 const FIRST_SEED: u64 = 1 << 32;
 /// Who is put in view, and how far each stays from the others in metres.
-const CAST: [(Kind, f64); 8] = [
+const CAST: [(Kind, f64); 9] = [
     (Kind::Adult, 0.4),
     (Kind::Adult, 0.4),
     (Kind::Adult, 0.4),
+    (Kind::Child, 0.4),
     (Kind::Child, 0.4),
     (Kind::Bicycle, 1.0),
     (Kind::Car, 2.4),

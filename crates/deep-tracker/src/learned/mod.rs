@@ -4,6 +4,7 @@ mod bank;
 pub(crate) mod clues;
 pub(crate) mod model;
 pub(crate) mod network;
+mod newcomer;
 
 use std::path::PathBuf;
 

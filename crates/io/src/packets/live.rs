@@ -32,13 +32,26 @@ struct Queue {
     is_closed: bool,
 }
 
+/// What the receiving thread shares with the consumer.
 #[derive(Default)]
-struct Shared {
+pub(crate) struct Shared {
     queue: Mutex<Queue>,
     changed: Condvar,
 }
 
+impl Queue {
+    fn is_idle(&mut self) -> bool {
+        self.items.is_empty() && !self.is_closed
+    }
+}
+
 impl Shared {
+    /// Whether a sweep, an error or the end comes within `patience`.
+    pub fn wait(&self, patience: Duration) -> bool {
+        let waited = self.changed.wait_timeout_while(self.lock(), patience, Queue::is_idle);
+        !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
+    }
+
     fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -46,7 +59,7 @@ impl Shared {
 
 pub(crate) struct Live {
     pub address: SocketAddr,
-    shared: Arc<Shared>,
+    pub shared: Arc<Shared>,
     stopper: Stopper,
     thread: Option<JoinHandle<()>>,
 }
@@ -105,8 +118,7 @@ impl Iterator for Live {
     type Item = Result<Frame>;
 
     fn next(&mut self) -> Option<Result<Frame>> {
-        let is_idle = |queue: &mut Queue| queue.items.is_empty() && !queue.is_closed;
-        let queue = self.shared.changed.wait_while(self.shared.lock(), is_idle);
+        let queue = self.shared.changed.wait_while(self.shared.lock(), Queue::is_idle);
         queue.unwrap_or_else(PoisonError::into_inner).items.pop_front()
     }
 }

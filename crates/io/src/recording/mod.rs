@@ -10,6 +10,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use perception_core::{Frame, Timestamp, check_range};
 
@@ -73,6 +74,7 @@ impl OpenOptions {
             frame_count: None,
             has_times: true,
             address: None,
+            wait: Box::new(|_| true),
             tally: Tally::default(),
             stopper: Stopper::default(),
         };
@@ -81,6 +83,8 @@ impl OpenOptions {
             Some(address) => {
                 let (tally, stopper) = (recording.tally.clone(), recording.stopper());
                 let live = crate::packets::live::Live::open(path, address, self, tally, stopper)?;
+                let shared = live.shared.clone();
+                recording.wait = Box::new(move |patience| shared.wait(patience));
                 recording.address = Some(live.address);
                 Box::new(live)
             }
@@ -178,6 +182,7 @@ pub struct Recording {
     frame_count: Option<usize>,
     has_times: bool,
     address: Option<SocketAddr>,
+    wait: Box<dyn Fn(Duration) -> bool + Send>,
     tally: Tally,
     stopper: Stopper,
 }
@@ -201,6 +206,12 @@ impl Recording {
     /// Whether the frames come from a sensor, and so end only when stopped.
     pub fn is_live(&self) -> bool {
         self.address.is_some()
+    }
+
+    /// Waits up to `patience` for a live sensor's next frame; false if it has stayed silent. A file is
+    /// never waited for.
+    pub fn wait(&self, patience: Duration) -> bool {
+        (self.wait)(patience)
     }
 
     /// Where a live recording listens, with the port that the system chose if 0 was asked for.

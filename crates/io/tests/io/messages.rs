@@ -53,17 +53,17 @@ fn a_message_that_claims_more_than_it_holds_is_refused() {
 #[test]
 fn json_lines_are_on_disk_at_once_and_replace_nothing_before_the_first_frame() {
     let scratch = Scratch::new();
-    let path = scratch.file("events.jsonl", "{\"earlier\":");
+    let path = scratch.file("events.jsonl", "{\"frame\":2,\"time\":1}\n{\"fra");
     let text = || std::fs::read_to_string(&path).unwrap();
-    drop(json_lines::Writer::create(&path).unwrap());
+    drop(json_lines::Writer::create(&path));
     let time = Timestamp::from_seconds(1.5);
     let kind = EventKind::Occupancy { zone: "a \"b\"\n".into(), count: None };
-    let mut writer = json_lines::Writer::append(&path).unwrap();
+    let mut writer = json_lines::Writer::resume(&path, 3).unwrap();
     writer.events(3, &[Event { time, kind }]).unwrap();
     let line = r#"{"frame":3,"time":1.5,"event":"occupancy","zone":"a \"b\"\n","count":null}"#;
-    assert_eq!(text(), format!("{{\"earlier\":\n{line}\n"));
+    assert_eq!(text(), format!("{{\"frame\":2,\"time\":1}}\n{line}\n"));
 
-    let mut writer = json_lines::Writer::create(&path).unwrap();
+    let mut writer = json_lines::Writer::create(&path);
     let track = Track::new(TrackId(4), Box3::point([1.00004, 2.0, 3.0]));
     writer.tracks(0, time, Health::Ready, &[track]).unwrap();
     let start = r#"{"frame":0,"time":1.5,"health":"ready","tracks":[{"id":4,"class":"unknown","state":"seen","position":[1.0,2.0,3.0],"#;

@@ -144,6 +144,7 @@ fn a_silent_sensor_can_be_stopped_and_its_port_is_then_free() {
     let mut live = open("udp://127.0.0.1:0").unwrap();
     let (stopper, url) = (live.stopper(), format!("udp://{}", live.local_address().unwrap()));
     assert_fails_with(open(&url), &url);
+    assert!(!live.wait(Duration::from_millis(5)));
     let waiting = std::thread::spawn(move || live.next().is_none());
     std::thread::sleep(Duration::from_millis(20));
     stopper.stop();

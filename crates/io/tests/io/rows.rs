@@ -131,9 +131,8 @@ fn tracks_read_back_and_class_names_stay_text() {
     let path = scratch.path().join("tracks.csv");
     let tracks = ["car", "=SUM(A1)", "'-x", "fork, \"big\""].map(track);
     let time = Timestamp::from_nanos(1_617_181_723_000_000_001);
-    let mut writer = tracks_csv::Writer::create(&path).unwrap();
+    let mut writer = tracks_csv::Writer::create(&path);
     writer.write(9, time, &tracks).unwrap();
-    writer.finish().unwrap();
 
     let text = read_to_string(&path).unwrap();
     let first = "9,1617181723.000000001,3,car,coasting,500000.125,2,1,1.5,-0.25,0,4,2,1.5,0.5,0.75";
@@ -146,18 +145,23 @@ fn tracks_read_back_and_class_names_stay_text() {
 }
 
 #[test]
-fn a_failed_run_keeps_its_rows_or_else_the_earlier_file() {
+fn a_restart_moves_aside_what_was_written_after_the_state_was_saved() {
     let scratch = Scratch::new();
     let path = scratch.file("tracks.csv", "earlier");
-    let fail_after = |tracks: &[Track]| {
-        let mut writer = tracks_csv::Writer::create(&path).unwrap();
-        writer.write(0, Timestamp::ZERO, tracks).unwrap();
-        assert_eq!(read_to_string(&path).unwrap(), "earlier");
+    let frames = |path| Vec::from_iter(tracks_csv::read(path).unwrap().iter().map(|row| row.frame));
+    let write = |mut writer: tracks_csv::Writer, frames: std::ops::Range<u64>| {
+        frames.for_each(|frame| writer.write(frame, Timestamp::ZERO, &[track("car")]).unwrap());
     };
-    fail_after(&[]);
-    fail_after(&[track("car")]);
-    assert_eq!(tracks_csv::read(&path).unwrap().len(), 1);
-    assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+    write(tracks_csv::Writer::create(&path), 0..0);
+    assert_eq!(read_to_string(&path).unwrap(), "earlier");
+    write(tracks_csv::Writer::create(&path), 8..12);
+    write(tracks_csv::Writer::resume(&path, 10).unwrap(), 10..13);
+    write(tracks_csv::Writer::resume(&path, 12).unwrap(), 12..14);
+    write(tracks_csv::Writer::resume(&path, 14).unwrap(), 14..15);
+    assert_eq!(frames(path), [8, 9, 10, 11, 12, 13, 14]);
+    assert_eq!(frames(scratch.path().join("tracks.unsaved-1.csv")), [10, 11]);
+    assert_eq!(frames(scratch.path().join("tracks.unsaved-2.csv")), [12]);
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 3);
 }
 
 proptest! {

@@ -26,7 +26,9 @@ pub struct History {
     pub(crate) seen_for: f64,
     /// Whether the latest frame had no detection for it.
     pub(crate) is_hidden: bool,
-    pub(crate) score: f32,
+    /// How many of its latest detections in a row each came out of nowhere, after a time hidden.
+pub(crate) strays: u8,
+pub(crate) score: f32,
     pub(crate) travelled: f64,
     pub(crate) origin: Vector3<f64>,
     classes: ClassEvidence,
@@ -47,6 +49,7 @@ impl History {
             is_hidden: false,
             seen_for: 0.0,
             steadiness: 0.0,
+strays: 0,
             score,
             travelled: 0.0,
             origin,

@@ -18,6 +18,9 @@ const STEADY_STRENGTH: f64 = 0.25;
 const UNSTEADINESS: f64 = 3.0;
 /// Seconds seen that earn the whole `lifetime`. Without this, clutter keeps a false track alive.
 const MATURITY: f64 = 1.0;
+/// After so many lone detections in a row, a track lives unseen no longer than a tentative one. Its gate
+/// widens while it is hidden, so it could otherwise live on clutter for ever.
+const STRAYS: u8 = 2;
 /// The probabilities at which the LiDAR thesis starts and ends a track.
 const THESIS_PROBABILITIES: (f64, f64) = (0.5, 0.2);
 
@@ -150,10 +153,10 @@ impl LifeSettings {
     #[inline]
     pub(crate) fn keeps(&self, history: &History, unseen: f64) -> bool {
         let lifetime = match history.id {
-            Some(_) => (self.lifetime * history.seen_for / MATURITY)
+            Some(_) if history.strays < STRAYS => (self.lifetime * history.seen_for / MATURITY)
                 .max(self.tentative_lifetime)
                 .min(self.lifetime),
-            None => self.tentative_lifetime,
+            _ => self.tentative_lifetime,
         };
         unseen <= lifetime + SLACK
             && (self.existence == Existence::Evidence || history.evidence >= THESIS_PROBABILITIES.1)

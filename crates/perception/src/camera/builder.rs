@@ -54,7 +54,7 @@ impl<Rig> CameraBuilder<Rig> {
         self.boxed_detector(Box::new(detector))
     }
 
-    /// Uses a detector from [`models::detector`](crate::models::detector).
+    /// Uses a detector from `models::detector`.
     pub fn boxed_detector(self, detector: Box<dyn Detector>) -> Self {
         Self { detector: Some(detector), ..self }
     }
@@ -64,7 +64,7 @@ impl<Rig> CameraBuilder<Rig> {
         self.boxed_embedder(Box::new(embedder))
     }
 
-    /// Uses an embedder from [`models::embedder`](crate::models::embedder).
+    /// Uses an embedder from `models::embedder`.
     pub fn boxed_embedder(self, embedder: Box<dyn Embedder>) -> Self {
         Self { embedder: Some(embedder), ..self }
     }

@@ -2,8 +2,7 @@
 
 use perception_core::nalgebra::Vector2;
 use perception_core::{
-    Detection, Detector, Embedder, GrayImage, ImageSize, Shot, Sighting, Timestamp, Track,
-};
+    Detection, Detector, Embedder, GrayImage, ImageSize, Shot, Sighting, Timestamp, Track, TrackState };
 use reid::{Gallery, Glimpse};
 use stereo_track::{Carrier, Figure, KeyFrameTracker};
 
@@ -80,13 +79,14 @@ impl Following {
         self.latest = Some((time, gray.size()));
         self.carrier.advance(gray, !is_key);
 
-        let glimpses: Vec<_> = tracks.iter().map(|track| glimpse(track, &looks)).collect();
+        let seen = tracks.iter().filter(|track| track.state == TrackState::Seen);
+let glimpses: Vec<_> = seen.map(|track| glimpse(track, &looks)).collect();
         if let Some(hindsight) = &mut self.hindsight {
             hindsight.record(time, &tracks, looks);
         }
-        let ids = self.times.time("identify", || self.gallery.identify(time, &glimpses));
-        let ids = ids.map_err(CameraError::in_stage("identify"))?;
-        tracks.iter_mut().zip(ids).for_each(|(track, id)| track.id = id);
+        let identified = self.times.time("identify", || self.gallery.identify(time, &glimpses));
+identified.map_err(CameraError::in_stage("identify"))?;
+tracks.retain_mut(|track| self.gallery.person_on(track.id).map(|id| track.id = id).is_some());
         Ok(tracks)
     }
 

@@ -23,8 +23,10 @@ mod following;
 mod hindsight;
 mod image;
 mod output;
+#[cfg(feature = "sim")]
 mod rendered;
 mod stereo;
+#[cfg(feature = "io")]
 mod stored;
 
 use perception_core::Track;
@@ -35,8 +37,10 @@ pub use self::error::CameraError;
 pub use self::following::Source;
 pub use self::image::ImagePipeline;
 pub use self::output::{Outline, StereoOutput};
+#[cfg(feature = "sim")]
 pub use self::rendered::{RenderedScore, RenderedTruth};
 pub use self::stereo::{StereoPair, StereoPipeline};
+#[cfg(feature = "io")]
 pub use self::stored::StoredSightings;
 
 /// The same track with another kind of shape.

@@ -1,8 +1,9 @@
 //! The stages work with z up, which a sensor on a pole seldom has.
 
-use pc_filter::{GroundConfig, GroundFilter};
+use pc_filter::{GroundConfig, GroundFilter, Landmarks};
 use perception_core::nalgebra::{UnitQuaternion, Vector3};
-use perception_core::{Plane, Point, Pose, Scan};
+use perception_core::{EventKind, Health, Plane, Point, Pose, Scan};
+use serde::{Deserialize, Serialize};
 
 /// The ground is looked for in about this many points of the first scan.
 const SAMPLES: usize = 4000;
@@ -13,38 +14,81 @@ const LOWEST_MOUNT: f64 = 0.3;
 /// Less tilt than this does no harm, and more is likely a wall.
 const TILTS: std::ops::Range<f64> = 4f64.to_radians()..50f64.to_radians();
 
-/// Turns scans upright, by the mount if one is given and else by the ground in the first scan.
+/// Turns scans upright, by the mount if one is given and else by the ground in the first scan, and
+/// turns them back to where the sensor pointed if it is knocked.
 #[derive(Clone, Debug)]
 pub(super) struct Level {
     mount: Option<Pose>,
-    /// From the sensor's axes to upright ones; `None` until a scan with points has come.
-    pub turn: Option<UnitQuaternion<f64>>,
-    points: Vec<Point>,
+    pub attitude: Attitude,
+    upright: Vec<Point>,
+    /// The scan in the recording's first axes; kept only after a knock, and without a mount.
+    restored: Vec<Point>,
+}
+
+/// What is known of how the sensor is turned.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Attitude {
+    /// From the sensor's axes before any knock to upright ones; `None` until a scan with points has come.
+    first: Option<UnitQuaternion<f64>>,
+    /// What undoes the knocks since, in upright axes.
+    correction: UnitQuaternion<f64>,
+    landmarks: Option<Landmarks>,
+    /// While the scene is learned again: the correction before the knock, and whether the latest scan
+    /// could be laid on the landmarks.
+    search: Option<(UnitQuaternion<f64>, bool)>,
 }
 
 impl Level {
     pub fn new(mount: Option<Pose>) -> Self {
-        Self { mount, turn: mount.map(|mount| mount.rotation), points: Vec::new() }
+        let attitude = Attitude { first: mount.map(|mount| mount.rotation), ..Default::default() };
+        Self { mount, attitude, upright: Vec::new(), restored: Vec::new() }
     }
 
-    /// Whether a state saved with `turn` suits the mount.
-    pub fn suits(&self, turn: Option<UnitQuaternion<f64>>) -> bool {
-        self.mount.is_none() || turn == self.turn
+    /// Whether a state saved with `attitude` suits the mount.
+    pub fn suits(&self, attitude: &Attitude) -> bool {
+        self.mount.is_none() || attitude.first == self.attitude.first
     }
 
-    /// The scan in upright axes.
-    pub fn apply<'a>(&'a mut self, scan: Scan<'a>) -> Scan<'a> {
-        if self.turn.is_none() && !scan.points.is_empty() {
-            self.turn = Some(turn_of_ground(scan.points).unwrap_or_default());
+    /// Takes the next scan, which [`upright`](Self::upright) and [`as_output`](Self::as_output) then give.
+    pub fn take(&mut self, points: &[Point]) {
+        let Attitude { first, correction, landmarks, search } = &mut self.attitude;
+        if first.is_none() && !points.is_empty() {
+            *first = Some(turn_of_ground(points).unwrap_or_default());
         }
-        let Some(turn) = self.turn.filter(|turn| *turn != UnitQuaternion::identity()) else {
-            return scan;
-        };
-        let turn = turn.cast::<f32>().to_rotation_matrix();
-        self.points.clear();
-        self.points
-            .extend(scan.points.iter().map(|&point| Point::from(turn * Vector3::from(point))));
-        Scan { points: &self.points, ..scan }
+        let first = first.unwrap_or_default();
+        if let (Some((_, is_found)), Some(landmarks)) = (search, landmarks) {
+            let found = landmarks.turn_of(points, *correction * first);
+            *is_found = found.is_some();
+            *correction = found.map_or(*correction, |turn| turn * first.inverse());
+        }
+        turn_into(&mut self.upright, points, *correction * first);
+        if self.mount.is_none() && *correction != UnitQuaternion::identity() {
+            turn_into(&mut self.restored, points, first.inverse() * *correction * first);
+        }
+    }
+
+    /// Takes the filter's `health` after the latest `scan`. When the scene has been learned again after a
+    /// knock, it says whether the coordinates are what they were.
+    pub fn note(&mut self, scan: Scan, health: Health) -> Option<EventKind> {
+        let mut outcome = None;
+        if health == Health::Moved {
+            self.attitude.search.get_or_insert((self.attitude.correction, false));
+        } else if health == Health::Ready {
+            if let Some((before, is_found)) = self.attitude.search.take() {
+                let angle = is_found.then(|| self.attitude.correction.angle_to(&before));
+                self.attitude.landmarks.take_if(|_| !is_found);
+                outcome = Some(EventKind::Realigned { angle });
+            }
+            if self.attitude.landmarks.is_none() {
+                self.attitude.landmarks = Some(Landmarks::new(self.upright(scan).points));
+            }
+        }
+        outcome
+    }
+
+    /// The latest `scan` in upright axes.
+    pub fn upright<'a>(&'a self, scan: Scan<'a>) -> Scan<'a> {
+        if self.upright.is_empty() { scan } else { Scan { points: &self.upright, ..scan } }
     }
 
     /// From upright axes at the sensor to the site's, or without a mount to the recording's, in which
@@ -52,15 +96,29 @@ impl Level {
     pub fn to_output(&self, origin: Vector3<f64>) -> Pose {
         match self.mount {
             Some(mount) => mount.transform_point(&origin.into()).into(),
-            None => Pose::from_parts(origin.into(), self.turn.unwrap_or_default().inverse()),
+            None => {
+                Pose::from_parts(origin.into(), self.attitude.first.unwrap_or_default().inverse())
+            }
         }
     }
 
     /// The latest `scan` in the axes of the output.
+    #[cfg(feature = "viz")]
     pub fn as_output<'a>(&'a self, scan: Scan<'a>) -> Scan<'a> {
-        let is_turned =
-            self.mount.is_some_and(|mount| mount.rotation != UnitQuaternion::identity());
-        if is_turned { Scan { points: &self.points, ..scan } } else { scan }
+        match self.mount {
+            Some(_) => self.upright(scan),
+            None if self.restored.is_empty() => scan,
+            None => Scan { points: &self.restored, ..scan },
+        }
+    }
+}
+
+/// Leaves `turned` empty if there is nothing to turn.
+fn turn_into(turned: &mut Vec<Point>, points: &[Point], turn: UnitQuaternion<f64>) {
+    turned.clear();
+    if turn != UnitQuaternion::identity() {
+        let turn = turn.cast::<f32>().to_rotation_matrix();
+        turned.extend(points.iter().map(|&point| Point::from(turn * Vector3::from(point))));
     }
 }
 

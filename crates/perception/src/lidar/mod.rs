@@ -6,6 +6,7 @@ mod error;
 mod level;
 mod output;
 mod pipeline;
+#[cfg(feature = "sim")]
 mod street_score;
 
 pub use builder::LidarBuilder;
@@ -13,4 +14,5 @@ pub use config::{ClustererChoice, FilterChoice, LidarConfig, TrackerChoice};
 pub use error::LidarError;
 pub use output::LidarOutput;
 pub use pipeline::LidarPipeline;
+#[cfg(feature = "sim")]
 pub use street_score::StreetScore;

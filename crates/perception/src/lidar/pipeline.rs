@@ -2,9 +2,10 @@ use std::time::Instant;
 
 use pc_filter::Crop;
 use perception_core::{
-    Clusterer, Event, Filter, Frame, Health, Origin, PointCloud, Prediction, Scan, Snapshot,
-    StageError, Timestamp, Tracker,
+    Clusterer, Event, Filter, Frame, Health, PointCloud, Prediction, Scan, Snapshot, StageError,
+    Timestamp, Tracker,
 };
+#[cfg(feature = "viz")]
 use perception_viz::Moment;
 use scene_events::Monitor;
 
@@ -41,7 +42,9 @@ impl LidarPipeline {
         if let Some(previous) = self.watch.latest().filter(|previous| time <= *previous) {
             return Err(LidarError::TimeOrder { time, previous });
         }
-        let scan = self.level.apply(frame.cloud.scan(time)?);
+        let raw = frame.cloud.scan(time)?;
+        self.level.take(raw.points);
+        let scan = self.level.upright(raw);
         let predicted = self.tracker.predict(time);
         let foreground =
             run(times, "filter", || select(&mut *self.filter, &self.crop, &scan, &predicted))?;
@@ -57,7 +60,8 @@ impl LidarPipeline {
 
         let to_output = self.level.to_output(frame.cloud.origin.position());
         tracks.iter_mut().for_each(|track| carry(track, &to_output));
-        let events = self.watch.observe(time, self.filter.health(), &tracks)?;
+        let mut events = self.watch.observe(time, self.filter.health(), &tracks)?;
+        events.extend(self.level.note(raw, self.filter.health()).map(|kind| Event { time, kind }));
         self.frames += 1;
         times.record("total", start.elapsed());
         Ok(LidarOutput {
@@ -80,10 +84,11 @@ impl LidarPipeline {
     }
 
     /// The latest `frame` and its `output`, for a [`Replay`](perception_viz::Replay).
+    #[cfg(feature = "viz")]
     pub fn moment<'a>(&'a self, frame: &'a Frame, output: &'a LidarOutput) -> Moment<'a> {
         let scan = self.level.as_output(Scan::new(&frame.cloud.points, frame.time));
         let sensor = self.level.to_output(frame.cloud.origin.position()).translation.vector;
-        let moment = Moment::new(&scan, output.tracks()).with_origin(Origin::Sensor(sensor));
+        let moment = Moment::new(&scan, output.tracks()).with_origin(crate::Origin::Sensor(sensor));
         moment.with_foreground(output.foreground()).with_events(output.events())
     }
 
@@ -111,16 +116,19 @@ impl LidarPipeline {
     /// [`write_state`](crate::site::write_state) stores it.
     pub fn snapshot(&self) -> Result<Snapshot, StageError> {
         let stages = [self.filter.snapshot()?, self.tracker.snapshot()?, self.watch.snapshot()?];
-        Ok(Snapshot::new(SNAPSHOT, &(self.frames, self.level.turn, stages, &self.labeller.state))?)
+        Ok(Snapshot::new(
+            SNAPSHOT,
+            &(self.frames, &self.level.attitude, stages, &self.labeller.state),
+        )?)
     }
 
     pub(super) fn resume(&mut self, snapshot: &Snapshot) -> Result<(), StageError> {
-        let (frames, turn, [filter, tracker, watch], labels): (_, _, [Snapshot; 3], _) =
+        let (frames, attitude, [filter, tracker, watch], labels): (_, _, [Snapshot; 3], _) =
             snapshot.open(SNAPSHOT)?;
-        if !self.level.suits(turn) {
+        if !self.level.suits(&attitude) {
             return Err("it was saved with a mount that is turned differently".into());
         }
-        (self.frames, self.level.turn, self.labeller.state) = (frames, turn, labels);
+        (self.frames, self.level.attitude, self.labeller.state) = (frames, attitude, labels);
         self.filter.resume(&filter)?;
         self.tracker.resume(&tracker)?;
         self.watch.resume(&watch)

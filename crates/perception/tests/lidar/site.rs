@@ -55,6 +55,51 @@ fn a_bump_is_reported_within_a_second_raises_no_alarm_and_tracking_comes_back() 
 }
 
 #[test]
+fn after_a_bump_tracks_are_in_the_coordinates_that_they_were_in() {
+    let turns = [[0.0, -3.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [2.0, 2.0, -4.0]];
+    for (sensor, degrees) in
+        sim::Sensor::ALL.into_iter().flat_map(|sensor| turns.map(|turn| (sensor, turn)))
+    {
+        let bump = Mishap::Bump { time: 4.0, turn: degrees.map(f64::to_radians) };
+        let scene = sim::LidarConfig { sensor, ..street_with(bump, 7.0) };
+        let frames: Vec<_> = run(scene, watched(), 14.0).collect();
+        let (last, output) = frames.last().unwrap();
+        let truth =
+            last.objects[0].track.shape.transformed(&(frames[0].0.pose.inverse() * last.pose));
+        let miss = (output.tracks()[0].shape.center - truth.center).norm();
+        assert!(miss < 0.3, "{sensor:?} {degrees:?}: {miss} m");
+
+        let turned = frames[0].0.pose.rotation.angle_to(&last.pose.rotation);
+        let mut events = frames.iter().flat_map(|(_, output)| output.events());
+        let angle = events.find_map(|event| match event.kind {
+            EventKind::Realigned { angle } => angle,
+            _ => None,
+        });
+        assert!(
+            angle.is_some_and(|angle| (angle - turned).abs() < 0.004),
+            "{sensor:?} {degrees:?}: {angle:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sensor_that_is_carried_elsewhere_says_that_it_does_not_know_the_scene() {
+    let mut pipeline = LidarPipeline::builder().build().unwrap();
+    let here = sim::LidarConfig { world: WorldConfig::empty_street(), ..Default::default() };
+    let mount = sim::Mount { position: [30.0, 3.0], height: 5.0, yaw: 2.5, ..Default::default() };
+    let there = sim::LidarConfig { mount, ..here.clone() };
+    let frames = LidarSim::new(here)
+        .unwrap()
+        .take(40)
+        .chain(LidarSim::new(there).unwrap().take(80).skip(40));
+    let events = frames.flat_map(|frame| pipeline.process(&frame.frame).unwrap().events().to_vec());
+    assert_eq!(
+        events.filter(|event| event.kind == EventKind::Realigned { angle: None }).count(),
+        1
+    );
+}
+
+#[test]
 fn a_covered_sensor_never_reads_as_an_empty_scene() {
     for from in [0.0, 5.0] {
         let events =

@@ -15,6 +15,8 @@ pub struct WorldConfig {
     pub scenery: bool,
     /// Whether the scenery includes parked cars. They are never part of the truth.
     pub parked_cars: bool,
+    /// Whether a side street, with lights of its own and traffic that turns, crosses just beyond the crossing.
+    pub junction: bool,
     /// How busy the street is: 0 is empty, 1 an ordinary town street, 5 a jam.
     pub traffic: f64,
     /// The ground's rise for each metre along x and along y.
@@ -32,6 +34,7 @@ impl Default for WorldConfig {
         Self {
             scenery: true,
             parked_cars: true,
+            junction: false,
             traffic: 1.0,
             slope: [0.0; 2],
             wind: 3.0,

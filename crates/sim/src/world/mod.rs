@@ -10,6 +10,7 @@ mod traffic;
 mod walkers;
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 pub(crate) use config::EXTENT;
 pub use config::{Actor, WorldConfig};
@@ -39,7 +40,8 @@ pub(crate) struct Present {
 #[derive(Clone, Debug)]
 pub(crate) struct World {
     scenery: Vec<Solid>,
-    has_kerbs: bool,
+    /// The stretches with a raised pavement.
+    blocks: &'static [Range<f64>],
     scripted: Vec<Scripted>,
     traffic: Traffic,
     slope: Vec2,
@@ -54,7 +56,7 @@ impl World {
         let mut solids = Vec::new();
         scenery::ground(&mut solids);
         if config.scenery {
-            scenery::street(config.parked_cars, sensor, &mut Dice::new(seed, 1), &mut solids);
+            scenery::street(config, sensor, &mut Dice::new(seed, 1), &mut solids);
         }
         let mut sketch = Sketch::new(&mut solids, seed);
         for obstacle in &config.obstacles {
@@ -70,13 +72,9 @@ impl World {
         });
         Ok(Self {
             scenery: solids,
-            has_kerbs: config.scenery,
+            blocks: if config.scenery { layout::blocks(config.junction) } else { &[] },
             scripted: scripted.collect(),
-            traffic: Traffic::new(
-                config.traffic,
-                config.actors.len() as u64 + 1,
-                Dice::new(seed, 3),
-            ),
+            traffic: Traffic::new(config, config.actors.len() as u64 + 1, Dice::new(seed, 3)),
             slope: config.slope.into(),
             wind: config.wind,
             time: 0.0,
@@ -115,7 +113,7 @@ impl World {
         (0..)
             .zip(agents)
             .map(|(index, agent)| {
-                let footing = if self.has_kerbs { layout::footing(agent.position) } else { 0.0 };
+                let footing = layout::footing(agent.position, self.blocks);
                 let place = Affine::at(agent.position.push(footing).cast(), agent.yaw as f32);
                 let place =
                     view.after(&place).after(&Affine::at(-agent.middle.xy().push(0.0), 0.0));

@@ -1,32 +1,43 @@
 //! What never moves, but for the leaves.
 
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::ops::Range;
 
 use super::layout::*;
-use crate::Kind;
+
 use crate::bodies::{Body, Gait, Sketch, matt};
 use crate::dice::Dice;
 use crate::geometry::{Affine, Finish, Solid, Surface, xyz};
+use crate::{Kind, WorldConfig};
 
 const SIDES: [f64; 2] = [1.0, -1.0];
 
 /// The verge is left bare this far around the sensor, as whoever mounts one would see to.
 const CLEARING: f64 = 9.0;
+/// The last metres of the route, which cannot be seen from the street.
+const UNSEEN: f64 = 10.0;
 
 pub(super) fn ground(solids: &mut Vec<Solid>) {
     let asphalt = Surface::new(Finish::Matt, [0.36, 0.36, 0.38], 0.12);
     Sketch::new(solids, 0).block(xyz(0.0, 0.0, -0.5), xyz(3000.0, 3000.0, 1.0), asphalt);
 }
 
-pub(super) fn street(parked_cars: bool, sensor: Vec2, dice: &mut Dice, solids: &mut Vec<Solid>) {
-    road(&mut Sketch::new(solids, dice.seed()));
+pub(super) fn street(config: &WorldConfig, sensor: Vec2, dice: &mut Dice, solids: &mut Vec<Solid>) {
+    road(config.junction, &mut Sketch::new(solids, dice.seed()));
     for side in SIDES {
-        buildings(side, dice, solids);
-        verge(side, parked_cars, sensor, dice, solids);
+        let Range { start, end } =
+            if side > 0.0 { STRAIGHT } else { ROUTE.start + UNSEEN..ROUTE.end - UNSEEN };
+        if config.junction {
+            buildings(side, start..JUNCTION.start - 2.0, dice, solids);
+            buildings(side, JUNCTION.end + 2.0..end, dice, solids);
+        } else {
+            buildings(side, start..end, dice, solids);
+        }
+        verge(side, config, sensor, dice, solids);
     }
 }
 
-fn road(sketch: &mut Sketch) {
+fn road(has_junction: bool, sketch: &mut Sketch) {
     let mut patch = |x: [f64; 2], y: [f64; 2], height: f64, surface| {
         let center = xyz((x[0] + x[1]) as f32, (y[0] + y[1]) as f32, 0.0) / 2.0;
         let size = xyz((x[1] - x[0]) as f32, (y[1] - y[0]).abs() as f32, 2.0 * height as f32);
@@ -35,7 +46,9 @@ fn road(sketch: &mut Sketch) {
     let marking = Surface::new(Finish::Matt, [0.85; 3], 0.6);
     for side in SIDES {
         let across = [side * KERB, side * (FRONTAGE + 3.0)];
-        patch([STRAIGHT.start, STRAIGHT.end], across, KERB_HEIGHT, Surface::CONCRETE);
+        for block in blocks(has_junction) {
+            patch([block.start, block.end], across, KERB_HEIGHT, Surface::CONCRETE);
+        }
     }
     for y in (-4..=4).map(f64::from) {
         patch([CROSSING.start, CROSSING.end], [y - 0.25, y + 0.25], 0.003, marking);
@@ -47,12 +60,10 @@ fn road(sketch: &mut Sketch) {
     }
 }
 
-/// An unbroken row: all round the outside of the bends, and along the straight on the inside.
-fn buildings(side: f64, dice: &mut Dice, solids: &mut Vec<Solid>) {
+/// An unbroken `row`. They run all round the outside of the bends, and along the straight on the inside.
+fn buildings(side: f64, row: Range<f64>, dice: &mut Dice, solids: &mut Vec<Solid>) {
     const DEPTH: f32 = 10.0;
-    /// The last metres of the route, which cannot be seen from the street.
-    const UNSEEN: f64 = 10.0;
-    let row = if side > 0.0 { STRAIGHT } else { ROUTE.start + UNSEEN..ROUTE.end - UNSEEN };
+
     let mut along = row.start;
     while along < row.end {
         let length = f64::from(dice.between(7.0, 15.0)).min(row.end - along + 0.01);
@@ -75,7 +86,7 @@ fn buildings(side: f64, dice: &mut Dice, solids: &mut Vec<Solid>) {
     }
 }
 
-fn verge(side: f64, parked_cars: bool, sensor: Vec2, dice: &mut Dice, solids: &mut Vec<Solid>) {
+fn verge(side: f64, config: &WorldConfig, sensor: Vec2, dice: &mut Dice, solids: &mut Vec<Solid>) {
     const ITEMS: [(Kind, f32); 8] = [
         (Kind::Tree, 0.34),
         (Kind::Car, 0.2),
@@ -99,8 +110,9 @@ fn verge(side: f64, parked_cars: bool, sensor: Vec2, dice: &mut Dice, solids: &m
     let mut along = STRAIGHT.start + 3.0;
     while along < STRAIGHT.end - 3.0 {
         let (kind, seed) = (dice.weighted(&ITEMS), dice.seed());
-        let blocks_crossing = (CROSSING.start - 5.0..CROSSING.end + 5.0).contains(&along);
-        if !blocks_crossing && (parked_cars || kind != Kind::Car) {
+        let far = if config.junction { JUNCTION.end } else { CROSSING.end };
+        let blocks_crossing = (CROSSING.start - 5.0..far + 5.0).contains(&along);
+        if !blocks_crossing && (config.parked_cars || kind != Kind::Car) {
             put(kind, seed, along, if kind == Kind::Pole { facing + FRAC_PI_2 } else { facing });
         }
         along += f64::from(dice.between(6.0, 10.0));

@@ -4,16 +4,20 @@ use perception_core::Class;
 
 use super::agent::Agent;
 use super::lane::Lane;
-use super::layout::{CAR_LANE, CYCLE_LANE};
+use super::layout::{CAR_LANE, CROSSING, CYCLE_LANE, JUNCTION};
 use super::walkers::Walkers;
-use crate::Kind;
+
 use crate::bodies::Body;
 use crate::dice::Dice;
+use crate::{Kind, WorldConfig};
 
 // Arrivals a second at a density of 1: in each car lane, in each cycle lane, and parties on foot.
 const VEHICLES: f64 = 0.09;
 const BICYCLES: f64 = 0.03;
 const PARTIES: f64 = 0.14;
+/// The same in each lane of the side street, and the share of those that turn.
+const SIDE_VEHICLES: f64 = 0.04;
+const TURNING: f32 = 0.5;
 /// The longest step of the traffic's motion, in seconds.
 const TICK: f64 = 0.1;
 /// Seconds run before the first frame: enough for a walker to pass right through.
@@ -23,6 +27,9 @@ const WARM_UP: f64 = 200.0;
 enum Light {
     Drive,
     Amber,
+    /// The side street has green, and then amber.
+    Side,
+    SideAmber,
     Walk,
     Hurry,
 }
@@ -34,6 +41,8 @@ pub(super) struct Traffic {
     next_id: u64,
     /// Two for vehicles, then two for bicycles.
     lanes: [Lane; 4],
+    /// Each turns into the car lane of its index; none without a junction.
+    side_lanes: Vec<Lane>,
     walkers: Walkers,
     light: Light,
     /// Seconds since the light changed.
@@ -41,14 +50,21 @@ pub(super) struct Traffic {
 }
 
 impl Traffic {
-    pub fn new(density: f64, first_id: u64, mut dice: Dice) -> Self {
+    pub fn new(config: &WorldConfig, first_id: u64, mut dice: Dice) -> Self {
         // The extra time starts each seed at another moment of the lights' cycle.
         let warm_up = WARM_UP + f64::from(dice.between(0.0, 50.0));
+        let guarded = CROSSING.start..if config.junction { JUNCTION.end } else { CROSSING.end };
         let mut traffic = Self {
-            density,
+            density: config.traffic,
             dice,
             next_id: first_id,
-            lanes: [CAR_LANE, -CAR_LANE, CYCLE_LANE, -CYCLE_LANE].map(Lane::new),
+            lanes: [CAR_LANE, -CAR_LANE, CYCLE_LANE, -CYCLE_LANE]
+                .map(|offset| Lane::new(offset, guarded.clone())),
+            side_lanes: if config.junction {
+                [-1.0, 1.0].map(Lane::from_side).into()
+            } else {
+                Vec::new()
+            },
             walkers: Walkers::default(),
             light: Light::Drive,
             light_age: 0.0,
@@ -58,7 +74,11 @@ impl Traffic {
     }
 
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
-        self.lanes.iter().flat_map(Lane::agents).chain(self.walkers.agents())
+        self.lanes
+            .iter()
+            .chain(&self.side_lanes)
+            .flat_map(Lane::agents)
+            .chain(self.walkers.agents())
     }
 
     pub fn advance(&mut self, seconds: f64) {
@@ -68,15 +88,26 @@ impl Traffic {
             self.switch_light(seconds);
             self.admit(seconds);
             self.lanes.iter_mut().for_each(|lane| lane.step(seconds, self.light == Light::Drive));
-            self.walkers.step(seconds, self.light == Light::Walk);
+            for (side, lane) in self.side_lanes.iter_mut().zip(&mut self.lanes) {
+                side.step(seconds, self.light == Light::Side);
+                lane.merge(side);
+            }
+            let side_is_busy = matches!(self.light, Light::Amber | Light::Side | Light::SideAmber)
+                && !self.side_lanes.is_empty();
+            self.walkers.step(seconds, self.light == Light::Walk, side_is_busy);
         }
     }
 
     fn switch_light(&mut self, seconds: f64) {
         self.light_age += seconds;
+        let is_clear = || self.lanes.iter().chain(&self.side_lanes).all(Lane::has_cleared_crossing);
         let (least, ready, next) = match self.light {
             Light::Drive => (28.0, true, Light::Amber),
-            Light::Amber => (3.0, self.lanes.iter().all(Lane::has_cleared_crossing), Light::Walk),
+            Light::Amber if !self.side_lanes.is_empty() => {
+                (3.0, is_clear() && !self.walkers.are_in_side_street(), Light::Side)
+            }
+            Light::Side => (10.0, true, Light::SideAmber),
+            Light::Amber | Light::SideAmber => (3.0, is_clear(), Light::Walk),
             Light::Walk => (6.0, true, Light::Hurry),
             Light::Hurry => (2.0, !self.walkers.are_crossing(), Light::Drive),
         };
@@ -94,7 +125,14 @@ impl Traffic {
                     _ => (Kind::of(&Class::Car, &mut self.dice), 8.0, 13.5),
                 };
                 let (agent, cruise) = (self.newcomer(kind), self.dice.between(slowest, fastest));
-                self.lanes[lane].admit(agent, cruise.into());
+                self.lanes[lane].admit(agent, cruise.into(), false);
+            }
+        }
+        for lane in 0..self.side_lanes.len() {
+            if self.dice.chance((SIDE_VEHICLES * self.density * seconds) as f32) {
+                let kind = Kind::of(&Class::Car, &mut self.dice);
+                let (agent, cruise) = (self.newcomer(kind), self.dice.between(7.0, 10.0));
+                self.side_lanes[lane].admit(agent, cruise.into(), self.dice.chance(TURNING));
             }
         }
         if self.dice.chance((PARTIES * self.density * seconds) as f32) {

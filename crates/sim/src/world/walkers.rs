@@ -3,7 +3,7 @@
 use perception_core::nalgebra::Rotation2;
 
 use super::agent::Agent;
-use super::layout::{CROSSING, KERB, PAVEMENT, ROUTE, VERGE, Vec2, locate, stretch};
+use super::layout::{CROSSING, JUNCTION, KERB, PAVEMENT, ROUTE, VERGE, Vec2, locate, stretch};
 use crate::dice::Dice;
 
 /// The turns tried, in radians. The right comes first, so that two who meet pass each other.
@@ -15,6 +15,8 @@ const INERTIA: f64 = 0.4;
 /// Seconds that it waits to get past, and for which it then backs off.
 const PATIENCE: f64 = 10.0;
 const RETREAT: f64 = 3.0;
+/// Metres before the side street within which it stops for the light.
+const WAITING_ROOM: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Goal {
@@ -63,6 +65,16 @@ impl Walker {
             (false, _) => PAVEMENT.start + self.radius,
         };
         (innermost..PAVEMENT.end).contains(&station.y.abs())
+    }
+
+    /// Whether `wish` is about to take it into the side street.
+    fn is_at_side_street(&self, wish: Vec2) -> bool {
+        let ahead = if wish.x > 0.0 {
+            JUNCTION.start - self.station.x
+        } else {
+            self.station.x - JUNCTION.end
+        };
+        (0.0..WAITING_ROOM).contains(&ahead)
     }
 
     /// The velocity that it would like, after ticking off a goal that it has met.
@@ -123,6 +135,10 @@ impl Walkers {
         self.0.iter().any(Walker::is_crossing)
     }
 
+    pub fn are_in_side_street(&self) -> bool {
+        self.0.iter().any(|walker| JUNCTION.contains(&walker.station.x))
+    }
+
     /// Lets a party in at one end, two abreast, if there is room. They share a pace and a plan.
     pub fn admit(&mut self, party: Vec<Agent>, dice: &mut Dice) {
         let mut draw = |low, high| f64::from(dice.between(low, high));
@@ -171,10 +187,14 @@ impl Walkers {
         }
     }
 
-    pub fn step(&mut self, seconds: f64, green: bool) {
+    /// `green` lets them cross the street, and they keep off the side street while `side_is_busy`.
+    pub fn step(&mut self, seconds: f64, green: bool, side_is_busy: bool) {
         let mut others = Vec::new();
         for index in 0..self.0.len() {
-            let wish = self.0[index].wish(seconds, green);
+            let mut wish = self.0[index].wish(seconds, green);
+            if side_is_busy && self.0[index].is_at_side_street(wish) {
+                (wish, self.0[index].boxed_in) = (Vec2::zeros(), 0.0);
+            }
             let walker = &self.0[index];
             let to_road = Rotation2::new(-locate(walker.station).1);
             others.clear();

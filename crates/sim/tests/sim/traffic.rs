@@ -12,6 +12,7 @@ struct Life {
     points: (usize, usize),
     stood: usize,
     sides: [bool; 2],
+    was_in_side_street: bool,
 }
 
 /// People's boxes hold their whole stride and what they carry, so only the middle must stay apart.
@@ -21,9 +22,9 @@ fn core(object: &LidarObject) -> Box3 {
     if walks { Box3::new(shape.center, [0.4, 0.4, 1.0], shape.yaw) } else { shape }
 }
 
-fn flows(seed: u64, traffic: f64, minutes: usize) {
+fn flows(seed: u64, traffic: f64, junction: bool, minutes: usize) {
     let frames = 120 * minutes;
-    let world = WorldConfig { traffic, ..WorldConfig::default() };
+    let world = WorldConfig { traffic, junction, ..WorldConfig::default() };
     let config = LidarConfig {
         seed,
         rate: 2.0,
@@ -49,6 +50,7 @@ fn flows(seed: u64, traffic: f64, minutes: usize) {
             (life.frames.1, life.points.1) = (index, object.points);
             life.stood += usize::from(object.track.speed() < 0.1);
             let place = object.track.shape.transformed(&sweep.pose).center;
+            life.was_in_side_street |= (31.0..39.0).contains(&place.x) && place.y.abs() > 20.0;
             life.sides[usize::from(place.y > 0.0)] |= (0.0..40.0).contains(&place.x);
         }
     }
@@ -62,18 +64,21 @@ fn flows(seed: u64, traffic: f64, minutes: usize) {
     };
     assert!(count(Class::Car, |life| life.stood > 4) >= minutes);
     assert!(count(Class::Pedestrian, |life| life.sides == [true; 2]) >= 20);
+    assert_eq!(count(Class::Car, |life| life.was_in_side_street) > minutes, junction);
     assert!(count(Class::Cyclist, |_| true) >= 15 && count(Class::Animal, |_| true) >= 3);
 }
 
 #[test]
 fn traffic_queues_crosses_and_moves_on_without_collisions_and_comes_and_goes_unseen() {
-    flows(1, 1.0, 10);
-    flows(2, 3.0, 10);
+    flows(1, 1.0, false, 10);
+    flows(2, 3.0, false, 10);
+    flows(5, 1.0, true, 10);
 }
 
 #[test]
-#[ignore = "simulates two hours"]
+#[ignore = "simulates three hours"]
 fn nobody_collides_or_gets_stuck_in_an_hour_even_in_a_jam() {
-    flows(3, 1.5, 60);
-    flows(4, 5.0, 60);
+    flows(3, 1.5, false, 60);
+    flows(4, 5.0, false, 60);
+    flows(6, 1.0, true, 60);
 }

@@ -1,6 +1,7 @@
 //! One run of the LiDAR pipeline, with the files that it writes.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow};
 use indicatif::ProgressBar;
@@ -8,7 +9,7 @@ use perception::io::Recording;
 use perception::labelling::ObjectExporter;
 use perception::lidar::{LidarError, LidarOutput};
 use perception::site::write_state;
-use perception::{Frame, LidarPipeline, Timestamp};
+use perception::{Event, EventKind, Frame, LidarPipeline, Timestamp};
 use serde_json::json;
 
 use super::Args;
@@ -20,6 +21,8 @@ use crate::report::Report;
 const SAVE_EVERY: f64 = 60.0;
 /// A frame up to this many seconds behind the latest is late. Further back, the clock was reset.
 const LATE: f64 = 2.0;
+/// A live sensor is reported silent after this many seconds, and again after each `SILENCE[1]` more.
+const SILENCE: [f64; 2] = [2.0, 60.0];
 
 pub struct Run {
     pipeline: LidarPipeline,
@@ -39,7 +42,8 @@ impl Run {
     ) -> Result<Self> {
         let exporter = args.export_objects.as_ref().map(ObjectExporter::create).transpose()?;
         let (folder, site) = (context.output_folder(&args.out)?, pipeline.monitor().settings());
-        let outputs = Outputs::new(folder, title, site, pipeline.frames(), args.stream)?;
+        let resumed = args.state.as_ref().map(|_| pipeline.frames());
+        let outputs = Outputs::new(folder, title, site, resumed, args.stream)?;
         Ok(Self {
             pipeline,
             outputs,
@@ -60,8 +64,8 @@ impl Run {
         let has_times = recording.has_times();
         // A recording that is given again after a restart is skipped up to where the state was saved.
         let mut is_catching_up = !recording.is_live();
-        for frame in progress.wrap_iter(recording) {
-            let mut frame = frame?;
+        while let Some(mut frame) = self.next_frame(recording)? {
+            progress.inc(1);
             if !has_times {
                 frame.time =
                     self.pipeline.latest().map_or(frame.time, |latest| latest.after(1.0 / rate));
@@ -80,6 +84,19 @@ impl Run {
             self.take(&frame).with_context(|| format!("frame {}", frame.name))?;
         }
         Ok(())
+    }
+
+    fn next_frame(&mut self, recording: &mut Recording) -> Result<Option<Frame>> {
+        let (mut seconds, mut patience) = (0.0, SILENCE[0]);
+        while !recording.wait(Duration::from_secs_f64(patience)) {
+            (seconds, patience) = (seconds + patience, SILENCE[1]);
+            let kind = EventKind::Silent { seconds };
+            eprintln!("warning: {kind}");
+            if let Some(latest) = self.pipeline.latest() {
+                self.outputs.write_events(&[Event { time: latest.after(seconds), kind }])?;
+            }
+        }
+        Ok(recording.next().transpose()?)
     }
 
     pub fn take(&mut self, frame: &Frame) -> Result<LidarOutput> {
@@ -108,6 +125,8 @@ impl Run {
     fn save(&mut self) -> Result<()> {
         self.saved = self.pipeline.latest();
         let Some(path) = &self.state else { return Ok(()) };
+        // The files must never be behind the state, or a power loss would leave a gap in them.
+        self.outputs.sync()?;
         Ok(write_state(path, &self.pipeline.snapshot().map_err(anyhow::Error::from_boxed)?)?)
     }
 

@@ -15,7 +15,7 @@ pub fn write(args: &Args, context: &Context, times: &mut StageTimes) -> Result<u
     let (seed, sensor) = (args.seed.unwrap_or(config.seed), args.sensor.unwrap_or(config.sensor));
     let mut lidar = LidarSim::new(LidarConfig { seed, sensor, ..config })?;
     let clouds = Series::create(&args.out, "pcd", args.frames)?;
-    let mut truth = tracks_csv::Writer::create(args.out.join("truth.csv"))?;
+    let mut truth = tracks_csv::Writer::create(args.out.join("truth.csv"));
     for number in context.progress(Some(args.frames as usize), "frames").wrap_iter(0..args.frames) {
         let sweep = times.time("total", || lidar.step());
         let (ids, labels): (Vec<_>, Vec<_>) =
@@ -27,7 +27,6 @@ pub fn write(args: &Args, context: &Context, times: &mut StageTimes) -> Result<u
         )?;
         truth.write(number.into(), sweep.frame.time, &sweep.truth(MIN_POINTS))?;
     }
-    truth.finish()?;
     Ok(args.frames)
 }
 

@@ -21,8 +21,8 @@ pub fn write(args: &Args, context: &Context, times: &mut StageTimes) -> Result<u
     let series = |name| Series::create(&args.out.join(name), "png", args.frames);
     let (left, right, disparities) = (series("left")?, series("right")?, series("disparity")?);
     write_kitti_calibration(args.out.join("calib.txt"), &rig.calibration())?;
-    let mut truth = tracks_csv::Writer::create(args.out.join("truth.csv"))?;
-    let mut world_truth = tracks_csv::Writer::create(args.out.join("world-truth.csv"))?;
+    let mut truth = tracks_csv::Writer::create(args.out.join("truth.csv"));
+    let mut world_truth = tracks_csv::Writer::create(args.out.join("world-truth.csv"));
     let (mut labels, mut poses) = (Vec::new(), Vec::new());
     for number in context.progress(Some(args.frames as usize), "frames").wrap_iter(0..args.frames) {
         let pair = times.time("total", || rig.step());
@@ -40,8 +40,6 @@ pub fn write(args: &Args, context: &Context, times: &mut StageTimes) -> Result<u
         labels.extend(pair.objects.iter().filter_map(|object| label(number, object)));
         poses.push(pair.pose);
     }
-    truth.finish()?;
-    world_truth.finish()?;
     kitti::write(args.out.join("labels.txt"), &labels)?;
     write_poses(args.out.join("poses.txt"), &poses)?;
     Ok(args.frames)

@@ -46,7 +46,7 @@ impl Results {
         offline: bool,
     ) -> Result<Self> {
         Ok(Self {
-            outputs: Outputs::new(folder, title, pipeline.monitor().settings(), 0, false)?,
+            outputs: Outputs::new(folder, title, pipeline.monitor().settings(), None, false)?,
             kitti: kitti::Writer::create(folder.join("kitti.txt"))?,
             score: None,
             waiting: offline.then(Vec::new),

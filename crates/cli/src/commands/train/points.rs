@@ -7,7 +7,7 @@ use perception::pointnet::train::train;
 use perception::pointnet::{Architecture, Design, Recipe};
 
 use super::PointArgs;
-use super::session::{Session, settings_over};
+use super::session::Session;
 use crate::context::Context;
 use crate::report::Report;
 
@@ -21,7 +21,7 @@ pub fn run(default: Architecture, args: PointArgs, context: &Context) -> Result<
     } else {
         Recipe::modern(architecture)
     };
-    let mut recipe = settings_over(&recipe, context)?;
+    let mut recipe = context.settings_over(&recipe)?;
     recipe.check()?;
     let session = Session::new(&default.to_string(), args.run, &mut recipe.schedule, context)?;
 

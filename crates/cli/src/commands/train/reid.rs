@@ -28,10 +28,10 @@ pub struct Args {
 pub fn run(args: Args, context: &crate::context::Context) -> anyhow::Result<crate::report::Report> {
     use perception::reid::networks::{Recipe, Training};
 
-    use super::session::{Session, settings_over};
+    use super::session::Session;
 
     let recipe = if args.fine_tune { Recipe::fine_tuning } else { Recipe::head_only };
-    let mut recipe = settings_over(&recipe(args.architecture), context)?;
+    let mut recipe = context.settings_over(&recipe(args.architecture))?;
     recipe.check()?;
     let session = Session::new("reid", args.run, &mut recipe.schedule, context)?;
     let portraits = perception::models::read_portraits(&args.data)?;

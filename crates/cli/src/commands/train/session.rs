@@ -7,31 +7,11 @@ use anyhow::{Context as _, Result, ensure};
 use perception::StageTimes;
 use perception::pointnet::nn::Schedule;
 use perception::pointnet::train::{Progress, Trained, Workplace, gpu};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::RunArgs;
 use crate::context::Context;
 use crate::report::Report;
-
-/// `defaults`, with whatever the `--config` file sets.
-pub fn settings_over<T: Serialize + DeserializeOwned>(
-    defaults: &T,
-    context: &Context,
-) -> Result<T> {
-    fn merge(base: &mut Value, changes: Value) {
-        match changes {
-            Value::Object(changes) if base.is_object() => {
-                changes.into_iter().for_each(|(key, change)| merge(&mut base[key], change));
-            }
-            change => *base = change,
-        }
-    }
-    let mut settings = json!(defaults);
-    merge(&mut settings, Value::Object(context.settings()?));
-    serde_json::from_value(settings).context("--config")
-}
 
 pub struct Session {
     out: PathBuf,

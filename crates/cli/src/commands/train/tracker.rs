@@ -25,7 +25,7 @@ pub fn run(args: Args, context: &crate::context::Context) -> anyhow::Result<crat
     use perception::deep_tracker::train::{LearnedRecipe, PublishedRecipe, Scenes};
     use perception::learned::TrackScenes;
 
-    use super::session::{Session, settings_over};
+    use super::session::Session;
 
     let [training, validation] = if args.data.is_empty() {
         TrackScenes::simulated()
@@ -33,7 +33,7 @@ pub fn run(args: Args, context: &crate::context::Context) -> anyhow::Result<crat
         TrackScenes::read(&args.data)?
     };
     if args.published {
-        let mut recipe = settings_over(&PublishedRecipe::default(), context)?;
+        let mut recipe = context.settings_over(&PublishedRecipe::default())?;
         let session = Session::new("published-tracker", args.run, &mut recipe.schedule, context)?;
         let scenes =
             Scenes { training: &|it| training.thesis(it), validation: &|it| validation.thesis(it) };
@@ -46,7 +46,7 @@ pub fn run(args: Args, context: &crate::context::Context) -> anyhow::Result<crat
     }
     let recipe =
         if args.fine_tune { LearnedRecipe::fine_tuning() } else { LearnedRecipe::default() };
-    let mut recipe = settings_over(&recipe, context)?;
+    let mut recipe = context.settings_over(&recipe)?;
     let session = Session::new("tracker", args.run, &mut recipe.schedule, context)?;
     let scenes =
         Scenes { training: &|it| training.varied(it), validation: &|it| validation.varied(it) };
