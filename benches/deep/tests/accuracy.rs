@@ -39,6 +39,9 @@ fn real_paths_are_foreseen_a_tenth_better_than_by_a_tuned_filter_and_tracked_no_
     for scenes in [eth_ucy(&observer).unwrap(), kitti(&KITTI_VAL, &observer).unwrap()] {
         let result @ Comparison { known, own, hota } =
             Comparison::new(&tuned, &learned(), &scenes).unwrap();
-        assert!(known[2] <= 0.9 * known[0] && own[2] <= own[0] && hota[1] >= hota[0], "{result:?}");
+        assert!(
+            known[2] <= 0.9 * known[0] && own[2] <= 0.9 * own[0] && hota[1] >= hota[0],
+            "{result:?}"
+        );
     }
 }

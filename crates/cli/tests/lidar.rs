@@ -220,6 +220,13 @@ fn each_passing_car_has_one_id_at_its_speed_and_nothing_that_stands_has_any() {
     for row in passing.into_iter().flatten() {
         assert!((row.track.speed() / 11.0 - 1.0).abs() < 0.15, "{row:?}");
     }
+    // Nobody is on foot here, though a car that creeps shows in pieces of a person's size.
+    assert!(
+        paths
+            .iter()
+            .flatten()
+            .all(|row| ![Class::Pedestrian, Class::Animal].contains(&row.track.class))
+    );
     // What else moves: the car behind, the trucks in the lane to the right, and traffic on the far ramp.
     for path in others {
         let [x, y, _] = path[0].track.shape.center.into();

@@ -91,6 +91,8 @@ pub struct Prediction<Shape = Box3> {
     pub velocity: Vector3<f64>,
     /// The covariance of the expected centre.
     pub position_covariance: Matrix3<f64>,
+    /// What it is, as far as is known.
+    pub class: Class,
     /// The farthest that the centre has been seen from where it was first seen.
     pub travelled: f64,
     /// Seconds since it was first seen.
@@ -107,6 +109,7 @@ impl<Shape> Prediction<Shape> {
             shape,
             velocity: Vector3::zeros(),
             position_covariance: Matrix3::zeros(),
+            class: Class::Unknown,
             travelled: 0.0,
             age: 0.0,
             hidden_for: 0.0,

@@ -101,7 +101,11 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
             let strength = tracks.scores.strength(life.scores, detection, is_novel);
             history.observe(detection, time, step.min(LONGEST_SIGHT));
             history.seen_for += step;
-history.strays = if is_novel == Some(true) && !is_new { history.strays.saturating_add(1) } else { 0 };
+            history.strays = if is_novel == Some(true) && !is_new {
+                history.strays.saturating_add(1)
+            } else {
+                0
+            };
             history.travelled = self.model.travelled(state).unwrap_or_else(|| {
                 let center = self.model.estimate(state).shape.center();
                 history.travelled.max((center - history.origin).xy().norm())

@@ -109,6 +109,7 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
                     shape,
                     velocity,
                     position_covariance,
+                    class: history.class().clone(),
                     travelled: history.travelled,
                     age: time.seconds_since(history.born).max(0.0),
                     hidden_for: self.hidden_for(history),

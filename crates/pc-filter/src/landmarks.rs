@@ -15,6 +15,9 @@ const FEWEST_POINTS: usize = 12;
 const FLATNESS: f64 = 0.08;
 /// They must also spread this many metres across their longest direction: one beam's arc is no surface.
 const LEAST_BREADTH: f64 = 0.1;
+/// The ground lies within this many metres of the height that one point in `FLOOR_RANK` is below.
+const KERB: f64 = 0.3;
+const FLOOR_RANK: usize = 20;
 /// The points of a scan that are laid against the landmarks.
 const SAMPLES: usize = 2000;
 /// How far off a point may be in each round, in radians. The first bounds the turn that is found.
@@ -46,8 +49,14 @@ fn samples(points: &[Point]) -> Vec<Vector3<f64>> {
     usable(points.iter().step_by((points.len() / SAMPLES) | 1)).collect()
 }
 
+/// Sparse beams draw one arc a cube on the ground, which shows no plane. Near the `floor` it is taken to be level.
+fn level_ground(points: &[Vector3<f64>], floor: f64) -> Option<Plane> {
+    let height = points.iter().map(|point| point.z).sum::<f64>() / points.len() as f64;
+    let is_level = points.iter().all(|point| (point.z - height).abs() <= FLATNESS / 2.0);
+    (is_level && (height - floor).abs() <= KERB).then(|| Plane::horizontal(height))
+}
+
 fn surface(points: &[Vector3<f64>]) -> Option<Plane> {
-    let points = Some(points).filter(|points| points.len() >= FEWEST_POINTS)?;
     let plane = Plane::fit(points.iter().map(|&point| (point, 1.0)))?;
     let farthest = |from: Vector3<f64>| {
         points.iter().copied().max_by(|a, b| (a - from).norm().total_cmp(&(b - from).norm()))
@@ -61,14 +70,20 @@ fn surface(points: &[Vector3<f64>]) -> Option<Plane> {
 }
 
 impl Landmarks {
-    /// Those of one scan, taken from (0, 0, 0).
+    /// Those of one scan, taken from (0, 0, 0) with z up.
     pub fn new(points: &[Point]) -> Self {
         let mut cubes = rustc_hash::FxHashMap::<Cube, Vec<_>>::default();
         usable(points.iter())
             .for_each(|point| cubes.entry(cube_of(point)).or_default().push(point));
-        let planes = cubes.iter().filter_map(|(cube, points)| Some((*cube, surface(points)?)));
+        let mut samples = samples(points);
+        samples.sort_by(|a, b| a.z.total_cmp(&b.z));
+        let floor = samples.get(samples.len() / FLOOR_RANK).map_or(0.0, |point| point.z);
+        let planes = cubes.iter().filter(|(_, points)| points.len() >= FEWEST_POINTS);
+        let planes = planes.filter_map(|(cube, points)| {
+            Some((*cube, surface(points).or_else(|| level_ground(points, floor))?))
+        });
         let mut landmarks = Self { planes: planes.collect(), share: 0.0 };
-        landmarks.share = landmarks.share_on(&samples(points), UnitQuaternion::identity());
+        landmarks.share = landmarks.share_on(&samples, UnitQuaternion::identity());
         landmarks
     }
 

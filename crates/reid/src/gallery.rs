@@ -109,11 +109,11 @@ impl Gallery {
     }
 
     /// The id of the person on a `track` that is hidden; `None` once they have been recognised on another.
-pub fn person_on(&self, track: TrackId) -> Option<TrackId> {
-Some(self.people.iter().find(|person| person.track == Some(track))?.id)
-}
+    pub fn person_on(&self, track: TrackId) -> Option<TrackId> {
+        Some(self.people.iter().find(|person| person.track == Some(track))?.id)
+    }
 
-/// Whether a crop of `track` would be worth embedding at `time`.
+    /// Whether a crop of `track` would be worth embedding at `time`.
     pub fn is_stale(&self, track: TrackId, time: Timestamp) -> bool {
         self.people.iter().find(|person| person.track == Some(track)).is_none_or(|person| {
             person.looks.count < FIRST_CROPS
@@ -178,7 +178,8 @@ Some(self.people.iter().find(|person| person.track == Some(track))?.id)
         };
         let (track, last) =
             (person.track.take(), std::mem::replace(&mut person.last, person.confirmed.clone()));
-        self.add(track, looks, first, last) }
+        self.add(track, looks, first, last)
+    }
 
     /// The absent person whom a newcomer is, if one stands out.
     fn recognise(&self, newcomer: usize, taken: &[usize]) -> Option<usize> {
@@ -189,8 +190,10 @@ Some(self.people.iter().find(|person| person.track == Some(track))?.id)
         let (mut best, mut runner_up) = ((f64::NEG_INFINITY, None), f64::NEG_INFINITY);
         for (index, known) in self.people.iter().enumerate() {
             // Somebody who was in two pieces for a moment may go on as the new one.
-let has_overlapped = (0.0..=OVERLAP).contains(&known.last.time.seconds_since(new.first.time));
-let path = matching.path_evidence(&known.last, if has_overlapped { &new.last } else { &new.first });
+            let has_overlapped =
+                (0.0..=OVERLAP).contains(&known.last.time.seconds_since(new.first.time));
+            let path = matching
+                .path_evidence(&known.last, if has_overlapped { &new.last } else { &new.first });
             let Some(path) = path.filter(|_| !taken.contains(&index)) else { continue };
             let evidence = path + self.scale.evidence(known.looks.likeness(&new.looks.mean));
             runner_up = runner_up.max(evidence.min(best.0));

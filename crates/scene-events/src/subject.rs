@@ -14,6 +14,9 @@ use crate::visit::Visit;
 /// The crossings of one track that a change of class can still correct. It bounds the memory of
 /// someone who paces over a line all day.
 const OPEN_CROSSINGS: usize = 16;
+/// Seconds after which a crossing keeps its class. A change later than that more likely means that the
+/// id has passed to another object.
+const CORRECTABLE: f64 = 10.0;
 
 /// An unbroken run of sightings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,8 +110,10 @@ impl Subject {
             if due {
                 passage.count(&site.settings.lines[passage.line], self.id, class, ledger);
             }
-            let closed = due && passage.complete && surplus > 0;
-            surplus -= usize::from(closed);
+            let is_old =
+                *class != Class::Unknown && ledger.now.seconds_since(passage.time) >= CORRECTABLE;
+            let closed = due && passage.complete && (is_old || surplus > 0);
+            surplus = surplus.saturating_sub(closed.into());
             !closed
         });
     }

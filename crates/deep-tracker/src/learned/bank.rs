@@ -28,7 +28,8 @@ pub(super) fn noise(detection: &Detection) -> Matrix2<f64> {
 
 impl Bank {
     /// Starts where the new filter `like` does, from a detection with this `noise`.
-pub fn new(like: &Kalman<3, 6>, noise: Matrix2<f64>) -> Self { let (place, velocity) = (like.position().xy(), like.velocity().xy());
+    pub fn new(like: &Kalman<3, 6>, noise: Matrix2<f64>) -> Self {
+        let (place, velocity) = (like.position().xy(), like.velocity().xy());
         let spread = like.velocity_covariance().fixed_view::<2, 2>(0, 0).into_owned();
         Self {
             steady: [Kalman::new(place, noise, velocity, spread); STEADY.len()],

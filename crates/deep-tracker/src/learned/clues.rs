@@ -61,11 +61,11 @@ impl Record {
         (self.miss, self.step, self.age) = (own, seconds, (self.age + seconds).min(ADULT_AGE));
     }
 
-    
+    pub fn hits(&self) -> u32 {
+        self.updates.saturating_add(1)
+    }
 
-pub fn hits(&self) -> u32 { self.updates.saturating_add(1) }
-
-pub fn is_settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.updates >= SETTLED_HITS
     }
 }

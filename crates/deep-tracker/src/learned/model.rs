@@ -38,8 +38,8 @@ pub struct LearnedState {
     acceleration: Vector2<f64>,
     /// The variance that the belief's velocity gains in a second, along x and along y.
     diffusion: f64,
-unseen: f64,
-newcomer: Option<Box<Newcomer>>,
+    unseen: f64,
+    newcomer: Option<Box<Newcomer>>,
 }
 
 impl LearnedState {
@@ -72,8 +72,8 @@ impl LearnedState {
 }
 
 fn pace(states: &[LearnedState]) -> Pace {
-let settled = states.iter().filter(|state| state.record.is_settled() && state.unseen == 0.0);
-Pace::of(settled.map(|state| state.plain.center.velocity().xy()))
+    let settled = states.iter().filter(|state| state.record.is_settled() && state.unseen == 0.0);
+    Pace::of(settled.map(|state| state.plain.center.velocity().xy()))
 }
 
 /// One update as training sees it.
@@ -126,37 +126,45 @@ impl LearnedModel {
             diffusion: axes * motion.process_noise.powi(2),
             plain: BoxModel::new(motion)?,
             workspace: RefCell::new(Workspace { network, plain, clues, features, outputs }),
-            listener: None, }) }
+            listener: None,
+        })
+    }
 
-/// The plain state of a track's second reading, if it has one, and that reading's cost.
-#[inline]
-fn as_newcomer(&self, state: &LearnedState) -> Option<(BoxState, f64)> {
-let (newcomer, mut plain) = (state.newcomer.as_ref()?, state.plain);
-plain.center = newcomer.filter;
-plain.center.predict(state.unseen, self.diffusion);
-Some((plain, newcomer.cost))
-}
+    /// The plain state of a track's second reading, if it has one, and that reading's cost.
+    #[inline]
+    fn as_newcomer(&self, state: &LearnedState) -> Option<(BoxState, f64)> {
+        let (newcomer, mut plain) = (state.newcomer.as_ref()?, state.plain);
+        plain.center = newcomer.filter;
+        plain.center.predict(state.unseen, self.diffusion);
+        Some((plain, newcomer.cost))
+    }
 
-/// How `detection` fits the better of the track's readings, and that one's state if it is the second.
-#[inline]
-fn best_fit(&self, state: &LearnedState, detection: &Detection) -> Option<(Fit, Option<BoxState>)> {
-let own = self.plain.fit(&state.believed(), detection)?;
-let second = self.as_newcomer(state).and_then(|(plain, cost)| {
-let fit = self.plain.fit(&plain, detection)?;
-Some((Fit { vagueness: fit.vagueness + cost, ..fit }, Some(plain)))
-});
-let total = |fit: &Fit| fit.chi_square + fit.vagueness;
-Some(second.filter(|(fit, _)| total(fit) < total(&own)).unwrap_or((own, None)))
-}
+    /// How `detection` fits the better of the track's readings, and that one's state if it is the second.
+    #[inline]
+    fn best_fit(
+        &self,
+        state: &LearnedState,
+        detection: &Detection,
+    ) -> Option<(Fit, Option<BoxState>)> {
+        let own = self.plain.fit(&state.believed(), detection)?;
+        let second = self.as_newcomer(state).and_then(|(plain, cost)| {
+            let fit = self.plain.fit(&plain, detection)?;
+            Some((Fit { vagueness: fit.vagueness + cost, ..fit }, Some(plain)))
+        });
+        let total = |fit: &Fit| fit.chi_square + fit.vagueness;
+        Some(second.filter(|(fit, _)| total(fit) < total(&own)).unwrap_or((own, None)))
+    }
 
-/// Starts the track afresh from its second reading, if `detection` bears that out.
-fn settle(&self, state: &mut LearnedState, detection: &Detection) {
-if let Some((_, Some(plain))) = self.best_fit(state, detection) && let Some(newcomer) = state.newcomer.take() {
-let noise = newcomer.filter.covariance.fixed_view::<2, 2>(0, 0).into();
-(state.bank, state.record) = (Bank::new(&newcomer.filter, noise), Record::default());
-(state.plain, state.belief) = (plain, plain.center);
-}
-}
+    /// Starts the track afresh from its second reading, if `detection` bears that out.
+    fn settle(&self, state: &mut LearnedState, detection: &Detection) {
+        if let Some((_, Some(plain))) = self.best_fit(state, detection)
+            && let Some(newcomer) = state.newcomer.take()
+        {
+            let noise = newcomer.filter.covariance.fixed_view::<2, 2>(0, 0).into();
+            (state.bank, state.record) = (Bank::new(&newcomer.filter, noise), Record::default());
+            (state.plain, state.belief) = (plain, plain.center);
+        }
+    }
 }
 
 impl MotionModel for LearnedModel {
@@ -171,13 +179,17 @@ impl MotionModel for LearnedModel {
         let (detections, mut workspace) = (Vec::from_iter(detections), self.workspace.borrow_mut());
         let started = self.plain.start(workspace.gather(others), detections.iter().copied());
         let pace = pace(others);
-Vec::from_iter(started).into_iter().zip(detections).map(move |(plain, detection)| LearnedState { plain, bank: Bank::new(&plain.center, noise(detection)),
-newcomer: Newcomer::of(&plain.center, 1, detection, &pace).map(Box::new),
-            record: Record::default(),
-            belief: plain.center,
-            acceleration: Vector2::zeros(),
-            diffusion: self.diffusion.x,
-            unseen: 0.0,
+        Vec::from_iter(started).into_iter().zip(detections).map(move |(plain, detection)| {
+            LearnedState {
+                plain,
+                bank: Bank::new(&plain.center, noise(detection)),
+                newcomer: Newcomer::of(&plain.center, 1, detection, &pace).map(Box::new),
+                record: Record::default(),
+                belief: plain.center,
+                acceleration: Vector2::zeros(),
+                diffusion: self.diffusion.x,
+                unseen: 0.0,
+            }
         })
     }
 
@@ -199,13 +211,17 @@ newcomer: Newcomer::of(&plain.center, 1, detection, &pace).map(Box::new),
         states: &mut [LearnedState],
         detections: impl Iterator<Item = Option<&'a Detection>>,
     ) {
-        let (workspace, detections) = (&mut *self.workspace.borrow_mut(), Vec::from_iter(detections));
-let seen = Vec::from_iter((0..).zip(&detections).filter_map(|(index, seen)| Some((index, (*seen)?))));
-for (state, detection) in states.iter_mut().zip(&detections) {
-
-if let Some(detection) = detection.filter(|_| state.newcomer.is_some()) { self.settle(state, detection); }
-}
-self.plain.update(workspace.gather(states), detections.into_iter());
+        let (workspace, detections) =
+            (&mut *self.workspace.borrow_mut(), Vec::from_iter(detections));
+        let seen = Vec::from_iter(
+            (0..).zip(&detections).filter_map(|(index, seen)| Some((index, (*seen)?))),
+        );
+        for (state, detection) in states.iter_mut().zip(&detections) {
+            if let Some(detection) = detection.filter(|_| state.newcomer.is_some()) {
+                self.settle(state, detection);
+            }
+        }
+        self.plain.update(workspace.gather(states), detections.into_iter());
         let mut company = Company::default();
         for (state, plain) in states.iter_mut().zip(&workspace.plain) {
             state.plain = *plain;
@@ -219,12 +235,12 @@ self.plain.update(workspace.gather(states), detections.into_iter());
         }
 
         let pace = pace(states);
-for &(index, detection) in &seen {
-let LearnedState { plain, record, newcomer, .. } = &mut states[index];
-*newcomer = Newcomer::of(&plain.center, record.hits(), detection, &pace).map(Box::new);
-}
+        for &(index, detection) in &seen {
+            let LearnedState { plain, record, newcomer, .. } = &mut states[index];
+            *newcomer = Newcomer::of(&plain.center, record.hits(), detection, &pace).map(Box::new);
+        }
 
-let Workspace { network, clues, features, outputs, .. } = workspace;
+        let Workspace { network, clues, features, outputs, .. } = workspace;
         for batch in seen.chunks(BATCH) {
             clues.clear();
             clues.extend(batch.iter().map(|&(i, seen)| Clues::new(&states[i], seen, company)));
@@ -258,10 +274,13 @@ impl Expectation for LearnedModel {
     #[inline]
     fn window(&self, state: &LearnedState, gate: f64, variance: Vector2<f64>) -> Window {
         let own = self.plain.window(&state.believed(), gate, variance);
-let Some((plain, _)) = self.as_newcomer(state) else { return own };
-let second = self.plain.window(&plain, gate, variance);
-Window { reach: own.reach.sup(&((second.center - own.center).abs() + second.reach)), ..own } }
+        let Some((plain, _)) = self.as_newcomer(state) else { return own };
+        let second = self.plain.window(&plain, gate, variance);
+        Window { reach: own.reach.sup(&((second.center - own.center).abs() + second.reach)), ..own }
+    }
 
     #[inline]
-    fn fit(&self, state: &LearnedState, detection: &Detection) -> Option<Fit> { Some(self.best_fit(state, detection)?.0) }
+    fn fit(&self, state: &LearnedState, detection: &Detection) -> Option<Fit> {
+        Some(self.best_fit(state, detection)?.0)
+    }
 }

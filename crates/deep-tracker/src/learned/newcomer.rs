@@ -30,11 +30,15 @@ pub(super) struct Pace {
 impl Pace {
     pub fn of(velocities: impl Iterator<Item = Vector2<f64>>) -> Self {
         // One track at rest is counted in, so that a lone one is not the measure of all.
-        let (count, sum, squares) = velocities.fold((1.0, Vector2::zeros(), 0.0), |all, velocity| {
-            (all.0 + 1.0, all.1 + velocity, all.2 + velocity.norm_squared())
-        });
+        let (count, sum, squares) = velocities
+            .fold((1.0, Vector2::zeros(), 0.0), |all, velocity| {
+                (all.0 + 1.0, all.1 + velocity, all.2 + velocity.norm_squared())
+            });
         let mean = sum / count;
-        Self { mean, variance: ((squares / count - mean.norm_squared()) / 2.0).max(WALKING.powi(2)) }
+        Self {
+            mean,
+            variance: ((squares / count - mean.norm_squared()) / 2.0).max(WALKING.powi(2)),
+        }
     }
 }
 
@@ -49,14 +53,21 @@ impl Newcomer {
     /// The second reading of the `track` that has just had `detection` as its number `hits`, if it needs one.
     #[inline]
     pub fn of(track: &Kalman<3, 6>, hits: u32, detection: &Detection, pace: &Pace) -> Option<Self> {
-        let is_fast = || (track.velocity().xy() - pace.mean).norm_squared() > USUAL.powi(2) * pace.variance;
+        let is_fast =
+            || (track.velocity().xy() - pace.mean).norm_squared() > USUAL.powi(2) * pace.variance;
         if hits >= PROVEN_HITS || hits > 1 && !is_fast() {
             return None;
         }
         let mut spread = Matrix3::from_diagonal_element(track.covariance.m33);
         spread.fixed_view_mut::<2, 2>(0, 0).copy_from(&noise(detection));
-        let speeds = Vector3::new(pace.variance, pace.variance, track.covariance.m66.min(pace.variance));
-        let filter = Kalman::new(detection.shape.center, spread, pace.mean.push(0.0), Matrix3::from_diagonal(&speeds));
+        let speeds =
+            Vector3::new(pace.variance, pace.variance, track.covariance.m66.min(pace.variance));
+        let filter = Kalman::new(
+            detection.shape.center,
+            spread,
+            pace.mean.push(0.0),
+            Matrix3::from_diagonal(&speeds),
+        );
         Some(Self { filter, cost: COSTS[usize::from(hits > 1)] })
     }
 }

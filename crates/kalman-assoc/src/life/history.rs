@@ -27,8 +27,8 @@ pub struct History {
     /// Whether the latest frame had no detection for it.
     pub(crate) is_hidden: bool,
     /// How many of its latest detections in a row each came out of nowhere, after a time hidden.
-pub(crate) strays: u8,
-pub(crate) score: f32,
+    pub(crate) strays: u8,
+    pub(crate) score: f32,
     pub(crate) travelled: f64,
     pub(crate) origin: Vector3<f64>,
     classes: ClassEvidence,
@@ -49,7 +49,7 @@ impl History {
             is_hidden: false,
             seen_for: 0.0,
             steadiness: 0.0,
-strays: 0,
+            strays: 0,
             score,
             travelled: 0.0,
             origin,

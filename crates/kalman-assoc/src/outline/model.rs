@@ -25,6 +25,13 @@ const AGILITY_SPEED: f64 = 2.5;
 const RESIZE_COST: f64 = 4.0;
 /// How fast in m/s a hidden object may stray from its predicted path and still be recognised.
 const STRAY_SPEED: f64 = 2.0;
+/// How far to the side of its course something faster than `AGILITY_SPEED` is found: in metres, and in m/s unseen.
+const SWERVE: [f64; 2] = [1.0, 1.5];
+/// A track that has gone this many seconds unseen is also known by the height of its top. That is off by
+/// these metres, and these for each metre of range; its cost is capped, since a head may be hidden.
+const MISSED: f64 = 0.15;
+const TOP_NOISE: [f64; 2] = [0.15, 0.005];
+const MOST_STATURE_COST: f64 = 9.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct OutlineModel {
@@ -141,9 +148,21 @@ impl Expectation for OutlineModel {
         }
         let Reading { position, noise, seen, jump, .. } = state.read(shape);
         let fit = state.center.fit(position, noise)?;
+        let (velocity, miss) = (state.center.velocity(), position - state.center.position());
+        let ahead = velocity.try_normalize(AGILITY_SPEED).filter(|_| state.hits > EMERGING_HITS);
+        if ahead.is_some_and(|ahead| miss.perp(&ahead).abs() > SWERVE[0] + SWERVE[1] * state.unseen)
+        {
+            return None;
+        }
+        let taller =
+            (shape.top() - state.top) / (TOP_NOISE[0] + TOP_NOISE[1] * shape.center.xy().norm());
+        let stature =
+            if state.unseen > MISSED { taller.powi(2).min(MOST_STATURE_COST) } else { 0.0 };
         let resize = ((seen.sum() + 0.5) / (state.seen_extent + 0.5)).ln().abs();
-        let vagueness =
-            fit.vagueness - 2.0 * edge_variance(shape).ln() + RESIZE_COST * resize + jump.abs();
+        let vagueness = fit.vagueness - 2.0 * edge_variance(shape).ln()
+            + RESIZE_COST * resize
+            + jump.abs()
+            + stature;
         Some(Fit { vagueness, ..fit })
     }
 }

@@ -1,7 +1,7 @@
 //! Predicted boxes, as used to split and join clusters.
 
 use perception_core::nalgebra::{Rotation2, Vector2};
-use perception_core::{Box3, Point, Prediction};
+use perception_core::{Box3, Class, Point, Prediction};
 
 /// A prediction older than this many seconds unseen no longer says which points are its object's.
 const LONGEST_HIDDEN: f64 = 1.0;
@@ -19,6 +19,8 @@ const HEADING_SPEED: f64 = 0.8;
 const RIDER: [f64; 2] = [2.5, 1.2];
 /// A person's footprint, with stride and bags, is no longer than this.
 const PERSON: f64 = 0.9;
+/// Nor is a person taller than this.
+const TALLEST_PERSON: f64 = 2.1;
 /// A slow thing this wide is taken for the end of a car.
 const CAR_END: f64 = 1.5;
 /// Metres that prove an object to be one of its own.
@@ -35,6 +37,8 @@ const BUS: [f64; 2] = [19.0, 3.0];
 const HEADWAY: f64 = 0.35;
 /// The centres of two people are never closer than this.
 const SHOULDER: f64 = 0.35;
+/// The parts of one walker lie less than this far to the side of each other.
+const ABREAST: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Guide {
@@ -42,6 +46,8 @@ pub(super) struct Guide {
     pub velocity: Vector2<f64>,
     pub confirmed: bool,
     travelled: f64,
+    /// Whether its class says that it is a vehicle, or that it is not; `None` if only its size can tell.
+    is_car: Option<bool>,
     /// How far beyond its ends and its sides its points may lie.
     room: [f32; 2],
     center: [f32; 3],
@@ -57,6 +63,14 @@ impl Guide {
             velocity: object.velocity.xy(),
             confirmed: object.id.is_some(),
             travelled: object.travelled,
+            is_car: match object.class {
+                Class::Car => Some(true),
+                _ if object.travelled <= PROVEN_TRAVEL => None,
+                Class::Pedestrian | Class::Animal | Class::Cyclist => Some(false),
+                // Two who share a cluster are mostly taken for neither.
+                Class::Other if object.shape.size.z < TALLEST_PERSON => Some(false),
+                _ => None,
+            },
             room: [(ROOM[0] + spread.min(ROOM[1])) as f32; 2],
             ..Self::default()
         }
@@ -97,7 +111,10 @@ impl Guide {
 
     pub fn is_vehicle(&self) -> bool {
         let size = self.shape.size;
-        size.x > RIDER[0] || size.y > RIDER[1] && (self.is_driving() || size.y > CAR_END)
+        match self.is_car {
+            Some(is_car) if is_car || !self.is_driving() => is_car,
+            _ => size.x > RIDER[0] || size.y > RIDER[1] && (self.is_driving() || size.y > CAR_END),
+        }
     }
 
     /// Whether it has come far enough to be more than a shred of a vehicle that is pulling away.
@@ -120,6 +137,12 @@ impl Guide {
             true => CAR.into(),
             false => self.shape.size.xy().map(|side| (side + 0.3).max(PERSON)),
         }
+    }
+
+    /// Whether boxes around these two places, both claimed by it, are two who go side by side.
+    pub fn are_abreast(&self, a: &Box3, b: &Box3) -> bool {
+        let across = (Rotation2::new(-self.heading()) * (a.center - b.center).xy()).y.abs();
+        !self.is_vehicle() && !self.is_driving() && across > ABREAST
     }
 
     /// The way the object probably faces.

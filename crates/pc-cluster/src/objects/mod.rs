@@ -168,8 +168,11 @@ fn join(points: &[Point], mut pieces: Vec<Piece>, guides: &[Guide]) -> Vec<Piece
                 let both =
                     || positions(points, &whole.members).chain(positions(points, &piece.members));
 
+                let apart = [&whole.members, &piece.members]
+                    .map(|members| enclose(positions(points, members), guide.shape.yaw));
                 if enclose(both(), guide.shape.yaw)
                     .is_some_and(|both| both.size.xy() <= guide.largest())
+                    && !matches!(apart, [Some(a), Some(b)] if guide.are_abreast(&a, &b))
                 {
                     whole.members.append(&mut piece.members);
                     continue;

@@ -2,7 +2,9 @@
 
 use perception_core::nalgebra::Vector2;
 use perception_core::{
-    Detection, Detector, Embedder, GrayImage, ImageSize, Shot, Sighting, Timestamp, Track, TrackState };
+    Detection, Detector, Embedder, GrayImage, ImageSize, Shot, Sighting, Timestamp, Track,
+    TrackState,
+};
 use reid::{Gallery, Glimpse};
 use stereo_track::{Carrier, Figure, KeyFrameTracker};
 
@@ -80,13 +82,14 @@ impl Following {
         self.carrier.advance(gray, !is_key);
 
         let seen = tracks.iter().filter(|track| track.state == TrackState::Seen);
-let glimpses: Vec<_> = seen.map(|track| glimpse(track, &looks)).collect();
+        let glimpses: Vec<_> = seen.map(|track| glimpse(track, &looks)).collect();
         if let Some(hindsight) = &mut self.hindsight {
             hindsight.record(time, &tracks, looks);
         }
         let identified = self.times.time("identify", || self.gallery.identify(time, &glimpses));
-identified.map_err(CameraError::in_stage("identify"))?;
-tracks.retain_mut(|track| self.gallery.person_on(track.id).map(|id| track.id = id).is_some());
+        identified.map_err(CameraError::in_stage("identify"))?;
+        tracks
+            .retain_mut(|track| self.gallery.person_on(track.id).map(|id| track.id = id).is_some());
         Ok(tracks)
     }
 

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use perception_core::{
-    Class, Classifier, Cluster, Scan, SettingError, StageError, Timestamp, Track, TrackId,
+    Class, Classifier, Cluster, Prediction, Scan, SettingError, StageError, Timestamp, Track,
+    TrackId,
 };
 use pointnet::nn::WeightsError;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub(super) fn is_gone(reported: Timestamp, now: Timestamp) -> bool {
 
 /// The indices of the points that fed `track` in this frame.
 pub(super) fn points_of<'a>(track: &Track, clusters: &'a [Cluster]) -> Option<&'a [u32]> {
-    Some(&clusters.get(track.detection?)?.points)
+    Some(&clusters.get(track.detection?)?.points[..]).filter(|points| !points.is_empty())
 }
 
 /// Why a [`Labeller`] could not be made, or could not label a frame.
@@ -78,15 +79,9 @@ impl Labeller {
         clusters: &[Cluster],
         tracks: &mut [Track],
     ) -> Result<(), StageError> {
+        let looks: Vec<_> =
+            tracks.iter().map(|track| self.look(scan.time, clusters, track)).collect();
         let (config, opinions) = (&self.config, &mut self.state.opinions);
-        let looks: Vec<Option<&[u32]>> = (tracks.iter())
-            .map(|track| {
-                points_of(track, clusters).filter(|points| {
-                    (opinions.get(&track.id))
-                        .is_none_or(|known| known.wants_look(config, scan.time, points.len()))
-                })
-            })
-            .collect();
         let objects: Vec<&[u32]> = looks.iter().copied().flatten().collect();
         let answers = if objects.is_empty() {
             Vec::new()
@@ -102,7 +97,7 @@ impl Labeller {
         let mut answers = answers.iter();
         for (track, look) in tracks.iter_mut().zip(looks) {
             let opinion = opinions.entry(track.id).or_default();
-            opinion.reported = scan.time;
+            opinion.note(scan.time, track);
             let answer = look.and_then(|points| Some((points.len(), answers.next()?)));
             match (config.rule, answer) {
                 (Rule::Vote, _) => opinion.add_vote(answer.map(|(_, scores)| scores)),
@@ -117,6 +112,29 @@ impl Labeller {
         }
         opinions.retain(|_, opinion| !is_gone(opinion.reported, scan.time));
         Ok(())
+    }
+
+    /// The points of `track`, if it is to be classified at `time`.
+    pub(crate) fn look<'a>(
+        &self,
+        time: Timestamp,
+        clusters: &'a [Cluster],
+        track: &Track,
+    ) -> Option<&'a [u32]> {
+        let known = self.state.opinions.get(&track.id);
+        points_of(track, clusters).filter(|points| {
+            known.is_none_or(|known| known.wants_look(&self.config, time, points.len()))
+        })
+    }
+
+    /// Gives the objects that a tracker expects their labels, which help a clusterer tell a group of people from a car.
+    pub fn recall(&self, predicted: &mut [Prediction]) {
+        for object in predicted {
+            let opinion = object.id.and_then(|id| self.state.opinions.get(&id));
+            if let Some(opinion) = opinion.filter(|opinion| opinion.label != Class::Unknown) {
+                object.class = opinion.label.clone();
+            }
+        }
     }
 
     /// Forgets every track.

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use perception_core::{Class, ClassEvidence, ClassScores, Timestamp};
+use perception_core::nalgebra::Vector2;
+use perception_core::{Class, ClassEvidence, ClassScores, Timestamp, Track};
 use pointnet::decide;
 use serde::{Deserialize, Serialize};
 
@@ -21,12 +22,19 @@ const SETTLED_SHARE: f32 = 0.75;
 /// A track still open after this many looks is ambiguous, and the next frame will hardly differ:
 /// from then on it is looked at only three times as often as a settled one.
 const EAGER_LOOKS: u32 = 5;
+/// What has come this many metres is no bush or bin. An answer of `other` then mostly means that it was
+/// seen in part or with a neighbour, and counts for this share.
+const TRAVELLED: f64 = 3.0;
+const OTHER_SHARE: f32 = 0.05;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Opinion {
     pub label: Class,
     /// When the tracker last reported the track.
     pub reported: Timestamp,
+    /// Where it was first reported, and whether it has been far from there.
+    origin: Option<Vector2<f64>>,
+    has_travelled: bool,
     evidence: ClassEvidence,
     votes: VecDeque<Class>,
     looks: u32,
@@ -35,6 +43,13 @@ pub(super) struct Opinion {
 }
 
 impl Opinion {
+    /// Takes a report of the track.
+    pub fn note(&mut self, time: Timestamp, track: &Track) {
+        let place = track.shape.center.xy();
+        self.reported = time;
+        self.has_travelled |= (place - *self.origin.get_or_insert(place)).norm() > TRAVELLED;
+    }
+
     /// Whether the track, now seen with this many `points`, should be classified.
     pub fn wants_look(&self, config: &LabellingConfig, time: Timestamp, points: usize) -> bool {
         let weight = self.evidence.weight(&self.label);
@@ -61,7 +76,9 @@ impl Opinion {
         self.evidence.fade((-elapsed / config.half_life).exp2() as f32);
         let weight = (points as f32 / FULL_WEIGHT_POINTS).min(1.0);
         for (class, probability) in &scores.probabilities {
-            self.evidence.add(class, weight * probability);
+            let share =
+                if self.has_travelled && *class == Class::Other { OTHER_SHARE } else { 1.0 };
+            self.evidence.add(class, share * weight * probability);
         }
         let leader = self.evidence.leader();
         if self.evidence.weight(leader) > (self.evidence.total() / 2.0).max(LEAST_WEIGHT) {

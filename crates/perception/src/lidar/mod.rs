@@ -3,6 +3,7 @@
 mod builder;
 mod config;
 mod error;
+mod fragments;
 mod level;
 mod output;
 mod pipeline;

@@ -9,6 +9,7 @@ use perception_core::{
 use perception_viz::Moment;
 use scene_events::Monitor;
 
+use super::fragments::{Completed, complete};
 use super::level::Level;
 use super::{LidarBuilder, LidarError, LidarOutput};
 use crate::StageTimes;
@@ -44,19 +45,31 @@ impl LidarPipeline {
         }
         let raw = frame.cloud.scan(time)?;
         self.level.take(raw.points);
-        let scan = self.level.upright(raw);
-        let predicted = self.tracker.predict(time);
+        let whole = self.level.upright(raw);
+        let mut predicted = self.tracker.predict(time);
+        self.labeller.recall(&mut predicted);
         let foreground =
-            run(times, "filter", || select(&mut *self.filter, &self.crop, &scan, &predicted))?;
+            run(times, "filter", || select(&mut *self.filter, &self.crop, &whole, &predicted))?;
         if self.filter.health() == Health::Moved {
             self.tracker.reset();
         }
         let mut objects = PointCloud::default();
-        let scan = scan.select(&foreground, &mut objects);
+        let scan = whole.select(&foreground, &mut objects);
         let clusters = run(times, "cluster", || self.clusterer.cluster(&scan, &predicted))?;
         let detections: Vec<_> = clusters.iter().map(|cluster| cluster.detection.clone()).collect();
         let mut tracks = run(times, "track", || self.tracker.update(time, &detections))?;
-        run(times, "classify", || self.labeller.label(&scan, &clusters, &mut tracks))?;
+        run(times, "classify", || {
+            let due =
+                tracks.iter().filter(|track| self.labeller.look(time, &clusters, track).is_some());
+            match complete(&whole, &foreground, &clusters, due, &predicted) {
+                None => self.labeller.label(&scan, &clusters, &mut tracks),
+                Some(Completed { points, clusters }) => self.labeller.label(
+                    &whole.select(&points, &mut PointCloud::default()),
+                    &clusters,
+                    &mut tracks,
+                ),
+            }
+        })?;
 
         let to_output = self.level.to_output(frame.cloud.origin.position());
         tracks.iter_mut().for_each(|track| carry(track, &to_output));

@@ -57,7 +57,8 @@ pub(super) fn crowd(people: usize, reach: f32, seconds: f64, dice: &mut Dice) ->
         };
         let size = dice.weighted(&[(1, 0.6), (2, 0.28), (3, 0.12)]).min(people - crowd.len());
         let spacing = f64::from(dice.between(0.45, 0.9));
-for member in 0..size { let offset = direction(heading + 1.5) * spacing * member as f64;
+        for member in 0..size {
+            let offset = direction(heading + 1.5) * spacing * member as f64;
             let sway = dice.scale(0.004, 0.035);
             crowd.push(Person {
                 group: groups.len(),

@@ -33,8 +33,8 @@ pub enum Scenery {
     /// People who turn, stop, start, avoid each other and walk in groups.
     Crowd,
     /// A small patch of such a crowd, into which people come and out of which they go.
-Patch,
-/// Vehicles and a few people, around a sensor that stands still.
+    Patch,
+    /// Vehicles and a few people, around a sensor that stands still.
     Street,
     /// The same and parked cars, from a sensor on a vehicle whose poses are not known.
     DriveBy,
@@ -44,7 +44,7 @@ impl Scenery {
     /// People, streets and drives, in equal shares as `seed` counts up.
     pub fn in_turn(seed: u64) -> Self {
         let people = if seed % 2 == 0 { Self::Crowd } else { Self::Patch };
-[people, Self::Street, Self::DriveBy][(seed % 3) as usize]
+        [people, Self::Street, Self::DriveBy][(seed % 3) as usize]
     }
 
     /// The paths of up to twenty objects over `seconds`, at most a day.
@@ -53,12 +53,14 @@ impl Scenery {
         match self {
             Self::Crowd => crowd::crowd(dice.count(2, 18), dice.between(4.0, 12.0), seconds, dice),
             Self::Patch => {
-let half = dice.between(3.0, 7.0);
-let paths = crowd::crowd(dice.count(6, 20), 1.5 * half, seconds, dice);
-let sightings = (0..).zip(&paths).flat_map(|(id, path)| path.samples.iter().map(move |&(time, place)| (id, time, place)));
-Path::gather(sightings.filter(|(.., place)| place.amax() <= half.into()))
-}
-Self::Street => {
+                let half = dice.between(3.0, 7.0);
+                let paths = crowd::crowd(dice.count(6, 20), 1.5 * half, seconds, dice);
+                let sightings = (0..).zip(&paths).flat_map(|(id, path)| {
+                    path.samples.iter().map(move |&(time, place)| (id, time, place))
+                });
+                Path::gather(sightings.filter(|(.., place)| place.amax() <= half.into()))
+            }
+            Self::Street => {
                 let mut paths = driving::traffic(dice.count(1, 7), 40.0, seconds, dice);
                 paths.extend(crowd::crowd(dice.count(0, 5), 10.0, seconds, dice));
                 paths

@@ -13,6 +13,18 @@ use super::RunArgs;
 use crate::context::Context;
 use crate::report::Report;
 
+/// Each step frees and takes tens of megabytes. glibc would hand them back to the system every time,
+/// which doubles the time of the classifier's steps.
+#[allow(unsafe_code, reason = "the allocator has no safe settings")]
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes two integers, and locks the allocator's state while it stores one.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 30);
+    }
+}
+
 pub struct Session {
     out: PathBuf,
     workplace: Workplace,
@@ -59,6 +71,7 @@ impl Session {
         context: &Context,
         train: impl FnOnce(&Workplace, &mut dyn FnMut(Progress)) -> Result<Trained>,
     ) -> Result<Report> {
+        keep_freed_memory();
         let bar = context.progress(Some(schedule.steps()), "steps");
         let (mut times, mut last_step) = (StageTimes::default(), Instant::now());
         let trained = train(&self.workplace, &mut |Progress { step, loss, score: value }| {
