@@ -1,4 +1,6 @@
-use perception_core::{Filter, Health, PointCloud, Prediction, Scan, StageError};
+use perception_core::{Filter, Health, PointCloud, Prediction, Scan, Snapshot, StageError};
+
+const SNAPSHOT: &str = "filter chain 1";
 
 /// One filter and then another, which sees only what the first kept.
 ///
@@ -30,5 +32,15 @@ impl<First: Filter, Second: Filter> Filter for Chain<First, Second> {
             Health::Ready => self.second.health(),
             other => other,
         }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, StageError> {
+        Ok(Snapshot::new(SNAPSHOT, &(self.first.snapshot()?, self.second.snapshot()?))?)
+    }
+
+    fn resume(&mut self, snapshot: &Snapshot) -> Result<(), StageError> {
+        let ((first, second), before) = (snapshot.open(SNAPSHOT)?, self.first.snapshot()?);
+        self.first.resume(&first)?;
+        self.second.resume(&second).or_else(|error| self.first.resume(&before).and(Err(error)))
     }
 }

@@ -57,6 +57,8 @@ impl Crop {
 }
 
 impl Filter for Crop {
+    crate::stateless::stateless!("crop 1");
+
     fn filter(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<u32>, StageError> {
         Ok(scan.indices_where(self.keeps()))
     }

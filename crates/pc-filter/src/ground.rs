@@ -189,6 +189,8 @@ impl HeightMap {
 
 /// Keeps the finite points that are not ground.
 impl Filter for GroundFilter {
+    crate::stateless::stateless!("ground filter 1");
+
     fn filter(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<u32>, StageError> {
         let mut ground = self.is_ground(scan.points)?.into_iter();
         Ok(scan.indices_where(|point| {

@@ -9,6 +9,7 @@ mod landmarks;
 mod max_distance;
 #[cfg(feature = "outliers")]
 mod outlier;
+mod stateless;
 mod voxel;
 
 pub use background::{AdaptiveBackground, BackgroundConfig};

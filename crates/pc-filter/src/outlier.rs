@@ -77,6 +77,8 @@ fn summarise(
 }
 
 impl Filter for OutlierFilter {
+    crate::stateless::stateless!("outlier filter 1");
+
     fn filter(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<u32>, StageError> {
         TooManyPoints::check(scan.points)?;
         let finite = scan.indices_where(is_finite);

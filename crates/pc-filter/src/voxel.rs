@@ -60,6 +60,8 @@ impl VoxelFilter {
 
 /// Keeps the first point of each cube.
 impl Filter for VoxelFilter {
+    crate::stateless::stateless!("voxel filter 1");
+
     fn filter(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<u32>, StageError> {
         self.fill(scan.points)?;
         Ok(self.voxels.iter().map(|voxel| voxel.first).collect())

@@ -1,5 +1,6 @@
 //! From a cloud as it came to the points that a network sees.
 
+use fearless_simd::{Level, dispatch};
 use perception_core::Point;
 
 use crate::lanes::bounds;
@@ -7,8 +8,11 @@ use crate::{Design, Normalisation};
 
 /// Larger coordinates and features are not measurements, and would overflow inside a network.
 const MAX_MAGNITUDE: f32 = 1e8;
+/// The one above it stands for a point that is not usable.
+const HIGHEST_HASH: u64 = u64::MAX - 1;
 
 /// Whether a network can take this point.
+#[inline(always)]
 pub(crate) fn is_usable(point: &Point, features: &[f32]) -> bool {
     point.iter().chain(features).fold(true, |all, value| all & (value.abs() <= MAX_MAGNITUDE))
 }
@@ -21,6 +25,7 @@ pub(crate) struct Input {
     pub points: Vec<Point>,
     /// The sides of the box around `points`.
     pub size: Point,
+    hashes: Vec<u64>,
     bucket_ends: Vec<u32>,
     dealt: Vec<(u64, u32)>,
 }
@@ -29,13 +34,20 @@ impl Input {
     pub fn prepare(&mut self, design: &Design, points: &[Point], features: &[f32]) {
         // The lowest hashes are nearly always found under a bound that lets a fifth too many through.
         let share = (1.2 * design.max_points as f64 + 16.0) / points.len() as f64;
-        for bound in [(share * u64::MAX as f64) as u64, u64::MAX] {
-            match design.features {
-                0 => self.collect(points, |_| &[], bound),
-                width => self.collect(points, |index| &features[index * width..][..width], bound),
+        self.hashes.resize(points.len(), 0);
+        let slots = self.hashes.iter_mut().zip(points);
+        match design.features {
+            0 => {
+                dispatch!(Level::new(), _simd => for (slot, point) in slots { *slot = hash(point, &[]) })
             }
+            width => slots
+                .zip(features.chunks_exact(width))
+                .for_each(|((slot, point), features)| *slot = hash(point, features)),
+        }
+        for bound in [((share * u64::MAX as f64) as u64).min(HIGHEST_HASH), HIGHEST_HASH] {
+            self.collect(bound);
             self.keep_lowest_hashes(design.max_points, bound);
-            if self.sources.len() == design.max_points || bound == u64::MAX {
+            if self.sources.len() == design.max_points || bound == HIGHEST_HASH {
                 break;
             }
         }
@@ -50,13 +62,12 @@ impl Input {
     }
 
     /// Lists the usable points whose hash is at most `bound`, without a branch to mispredict.
-    fn collect<'a>(&mut self, points: &[Point], features: impl Fn(usize) -> &'a [f32], bound: u64) {
-        self.sources.resize(points.len(), (0, 0));
-        let mut len = 0;
-        for (index, point) in points.iter().enumerate() {
-            let hash = hash(point, features(index));
-            self.sources[len] = (hash, index as u32);
-            len += usize::from(is_usable(point, features(index)) & (hash <= bound));
+    fn collect(&mut self, bound: u64) {
+        let (sources, mut len) = (&mut self.sources, 0);
+        sources.resize(self.hashes.len(), (0, 0));
+        for (&hash, index) in self.hashes.iter().zip(0..) {
+            sources[len] = (hash, index);
+            len += usize::from(hash <= bound);
         }
         self.sources.truncate(len);
     }
@@ -102,12 +113,14 @@ impl Input {
 
 /// A multiply-and-fold mix of the values' bits. It is part of what a trained network means, so it
 /// cannot be left to a hasher that may change between versions.
+#[inline(always)]
 fn hash(point: &Point, features: &[f32]) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    point.iter().chain(features).fold(GOLDEN_RATIO, |hash, value| {
+    let hash = point.iter().chain(features).fold(GOLDEN_RATIO, |hash, value| {
         let mixed = (hash ^ u64::from(value.to_bits())).wrapping_mul(GOLDEN_RATIO);
         mixed ^ (mixed >> 32)
-    })
+    });
+    if is_usable(point, features) { hash } else { u64::MAX }
 }
 
 fn normalise(points: &mut [Point], normalisation: Normalisation) {
@@ -131,18 +144,26 @@ fn normalise(points: &mut [Point], normalisation: Normalisation) {
 /// Turns centred points' principal horizontal axis onto x, and mirrors them so that their longer
 /// tails point along +x and +y. Views that differ by a turn then look the same.
 fn align(points: &mut [Point]) {
-    let (stretch, shear) = (points.iter()).fold((0.0, 0.0), |(stretch, shear), [x, y, _]| {
-        (stretch + x * x - y * y, shear + 2.0 * x * y)
-    });
+    let [stretch, shear] = sums(points, |[x, y, _]| [x * x - y * y, 2.0 * x * y]);
     let (sin, cos) = (f32::atan2(shear, stretch) / 2.0).sin_cos();
-    let mut skew = [0.0; 2];
-    for [x, y, _] in points.iter_mut() {
-        (*x, *y) = (cos * *x + sin * *y, cos * *y - sin * *x);
-        skew = [skew[0] + x.powi(3), skew[1] + y.powi(3)];
+    let turned = |[x, y, _]: Point| [cos * x + sin * y, cos * y - sin * x];
+    let [ahead, aside] =
+        sums(points, |point| turned(point).map(|value| value.powi(3))).map(f32::signum);
+    for point in points {
+        let [x, y] = turned(*point);
+        (point[0], point[1]) = (x * ahead, y * aside);
     }
-    for [x, y, _] in points.iter_mut() {
-        (*x, *y) = (*x * skew[0].signum(), *y * skew[1].signum());
-    }
+}
+
+/// Summed in four parts, so that each addition need not wait for the one before.
+#[inline(always)]
+fn sums(points: &[Point], terms: impl Fn(Point) -> [f32; 2]) -> [f32; 2] {
+    let add = |sum: [f32; 2], terms: [f32; 2]| [sum[0] + terms[0], sum[1] + terms[1]];
+    let (fours, rest) = points.as_chunks::<4>();
+    let parts = fours.iter().fold([[0.0; 2]; 4], |parts, four| {
+        std::array::from_fn(|part| add(parts[part], terms(four[part])))
+    });
+    parts.into_iter().chain(rest.iter().copied().map(&terms)).fold([0.0; 2], add)
 }
 
 fn shift(points: &mut [Point], origin: Point) {

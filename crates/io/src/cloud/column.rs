@@ -74,6 +74,23 @@ impl<'a> Column<'a> {
         raw
     }
 
+    /// Whether each of its values lies just after that of `other`.
+    fn follows(&self, other: &Self) -> bool {
+        std::ptr::eq(self.bytes, other.bytes)
+            && self.stride == other.stride
+            && self.offset == other.offset + other.scalar.size()
+    }
+
+    /// The first `count` runs of `N` floats that start at its values.
+    fn floats<const N: usize>(&self, count: usize) -> Vec<[f32; N]> {
+        let records = self.bytes.get(self.offset..).unwrap_or_default().chunks(self.stride.max(1));
+        let run = |record: &[u8]| {
+            let raw = &record[..4 * N].as_chunks().0;
+            std::array::from_fn(|index| f32::from_le_bytes(raw[index]))
+        };
+        records.take(count).map(run).collect()
+    }
+
     fn holds_floats(&self) -> bool {
         self.scalar == Scalar::F32 && !self.big_endian
     }
@@ -93,7 +110,16 @@ pub(super) fn gather(
     viewpoint: Option<Vector3<f64>>,
     coordinates: &Coordinates,
 ) -> PointCloud {
-    let cloud = if [x, y, z].iter().all(Column::holds_floats) {
+    let are_floats = [x, y, z].iter().all(Column::holds_floats);
+    let cloud = if are_floats && x.stride >= size_of::<[f32; 3]>() && y.follows(&x) && z.follows(&y)
+    {
+        coordinates.place_or_copy(
+            count,
+            |i| [x.float(i), y.float(i), z.float(i)],
+            viewpoint,
+            || x.floats(count),
+        )
+    } else if are_floats {
         coordinates.place(
             count,
             #[inline(always)]
@@ -104,7 +130,7 @@ pub(super) fn gather(
         coordinates.place(count, |i| [x.get(i), y.get(i), z.get(i)], viewpoint)
     };
     let intensity = intensity.map(|column| match column.holds_floats() {
-        true => (0..count).map(|i| column.float(i) as f32).collect(),
+        true => column.floats::<1>(count).into_flattened(),
         false => (0..count).map(|i| column.get(i) as f32).collect(),
     });
     PointCloud { intensity, ..cloud }

@@ -78,6 +78,19 @@ impl Coordinates {
         position: impl Fn(usize) -> [f64; 3],
         viewpoint: Option<Vector3<f64>>,
     ) -> PointCloud {
+        let narrowed =
+            || (0..count).map(|index| position(index).map(|value| value as f32)).collect();
+        self.place_or_copy(count, &position, viewpoint, narrowed)
+    }
+
+    /// [`place`](Self::place), with `copy` for the usual case that the positions need no scale or shift.
+    pub(super) fn place_or_copy(
+        &self,
+        count: usize,
+        position: impl Fn(usize) -> [f64; 3],
+        viewpoint: Option<Vector3<f64>>,
+        copy: impl FnOnce() -> Vec<[f32; 3]>,
+    ) -> PointCloud {
         let scale = self.unit.metres();
         let origin = match self.sensor_position {
             Some(sensor) => Origin::Sensor(Vector3::from(sensor) * scale),
@@ -88,9 +101,7 @@ impl Coordinates {
         };
         let shift: [f64; 3] = origin.position().into();
         if scale == 1.0 && shift == [0.0; 3] {
-            // The usual case, in which `f32` values are only copied.
-            let points = (0..count).map(|index| position(index).map(|value| value as f32));
-            return PointCloud { points: points.collect(), intensity: None, origin };
+            return PointCloud { points: copy(), intensity: None, origin };
         }
         let points = (0..count).map(|index| {
             let position = position(index);

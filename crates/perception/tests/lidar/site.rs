@@ -177,6 +177,38 @@ fn a_restart_from_a_saved_state_changes_nothing() {
 }
 
 #[test]
+fn every_built_in_filter_and_a_chain_of_them_can_be_saved() {
+    use perception::filter::{AdaptiveBackground, Chain, VoxelFilter};
+    use perception::lidar::{FilterChoice, LidarBuilder};
+    let choice =
+        |filter| LidarPipeline::builder().config(LidarConfig { filter, ..Default::default() });
+    let builders: [&dyn Fn() -> LidarBuilder; 3] = [
+        &|| choice(FilterChoice::Ground(Default::default())),
+        &|| choice(FilterChoice::MaxDistance(Default::default())),
+        &|| {
+            LidarPipeline::builder().filter(Chain::new(
+                AdaptiveBackground::new(Default::default()).unwrap(),
+                VoxelFilter::new(0.1).unwrap(),
+            ))
+        },
+    ];
+    let frames: Vec<_> =
+        LidarSim::new(Default::default()).unwrap().take(8).map(|it| it.frame).collect();
+    for (index, builder) in builders.iter().enumerate() {
+        let mut steady = builder().build().unwrap();
+        frames[..7].iter().for_each(|frame| drop(steady.process(frame).unwrap()));
+        let saved = steady.snapshot().unwrap();
+        assert!(builders[(index + 1) % 3]().resume(saved.clone()).build().is_err());
+        let [restarted, steady] = [builder().resume(saved).build().unwrap(), steady]
+            .map(|mut it| it.process(&frames[7]).unwrap());
+        assert_eq!(
+            (restarted.foreground(), restarted.tracks()),
+            (steady.foreground(), steady.tracks())
+        );
+    }
+}
+
+#[test]
 fn a_damaged_state_or_one_of_another_version_is_refused_with_the_reason() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("state");
