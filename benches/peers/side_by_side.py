@@ -22,10 +22,14 @@ def data(name: str) -> Path:
     return Path(os.environ["PERCEPTION_DATA"]) / name
 
 
-def run_json(binary: str, *args: object) -> Any:
-    """Runs one of the workspace's release binaries, built beforehand, and parses what it prints."""
-    folder = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
-    command = [str(folder / binary), *map(str, args)]
+def binary(name: str) -> Path:
+    """One of the workspace's release binaries, built beforehand."""
+    return Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / name
+
+
+def run_json(name: str, *args: object) -> Any:
+    """Runs the `binary` of this name, and parses what it prints."""
+    command = [str(binary(name)), *map(str, args)]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

@@ -80,7 +80,7 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
             .collect(),
         "ouster_metadata" => vec![ouster_metadata([0, 63]).into()],
         "weights" => crate::weights::seeds(),
-        _ => (0..4).map(|pipeline| vec![pipeline; 13]).collect(),
+        _ => vec![vec![0; 48], vec![255; 49]],
     }
 }
 

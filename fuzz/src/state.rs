@@ -9,13 +9,13 @@ use perception::{CountingLine, Frame, LidarConfig, LidarPipeline, PointCloud, Ti
 
 const FRAMES_BEFORE: u32 = 25;
 
-/// The defaults, and smaller states that are quicker to try.
+/// The defaults, and two whose states are small and quick to try.
 fn config(choice: usize) -> LidarConfig {
     let mut config = LidarConfig::default();
     if choice > 0 {
         config.filter = FilterChoice::Ground(GroundConfig::default());
     }
-    if choice > 2 {
+    if choice > 1 {
         config.track = TrackerChoice::Learned(Box::<LearnedSettings>::default());
     }
     config.events.zones.push(Zone::new("yard", [[0.0, -9.0], [9.0, -9.0], [9.0, 9.0], [0.0, 9.0]]));
@@ -38,11 +38,17 @@ fn sound_state(choice: usize) -> Vec<u8> {
     postcard::to_allocvec(&pipeline.snapshot().unwrap()).unwrap()
 }
 
-/// The first byte picks the pipeline. Each twelve after it are a place in its state, and up to eight bytes to put there.
-pub fn fuzz(bytes: &[u8]) {
-    static STATES: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| std::array::from_fn(sound_state));
-    let Some((&choice, edits)) = bytes.split_first() else { return };
-    let choice = usize::from(choice) % STATES.len();
+pub fn background(edits: &[u8]) {
+    resume(0, edits);
+}
+
+pub fn tracks(edits: &[u8]) {
+    resume(1 + edits.len() % 2, edits);
+}
+
+/// Each twelve bytes of `edits` are a place in the state, and up to eight bytes to put there.
+fn resume(choice: usize, edits: &[u8]) {
+    static STATES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| std::array::from_fn(sound_state));
     let mut state = STATES[choice].clone();
     for &[a, b, c, count, ref values @ ..] in edits.as_chunks::<12>().0 {
         // A large state is mostly the background's cells, so half the edits go to its two ends.

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const FORMAT_VERSION: u32 = 1;
+/// Twenty times a ResNet-50.
+const MAX_FILE_BYTES: u64 = 1 << 31;
 /// All of our metadata is one JSON text under this key, so that equal weights give equal bytes.
 const METADATA_KEY: &str = "perception";
 
@@ -113,7 +115,12 @@ impl Weights {
         path: impl AsRef<Path>,
         build: impl FnOnce(Self) -> Result<T, WeightsError>,
     ) -> Result<T, WeightsError> {
-        in_file(path.as_ref(), |path| Ok(build(Self::from_bytes(&std::fs::read(path)?)?)?))
+        in_file(path.as_ref(), |path| {
+            if path.metadata()?.len() > MAX_FILE_BYTES {
+                return Err(format!("larger than the limit of {MAX_FILE_BYTES} bytes").into());
+            }
+            Ok(build(Self::from_bytes(&std::fs::read(path)?)?)?)
+        })
     }
 
     /// Writes a weights file. On failure an earlier file stays whole.

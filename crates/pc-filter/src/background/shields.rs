@@ -12,6 +12,21 @@ const LEAST_TRAVEL: f64 = 0.5;
 const REST_RADIUS: f64 = 1.0;
 /// Room around a predicted box for limbs and for parts not yet seen, in metres.
 const ROOM: f64 = 0.3;
+/// Boxes are listed by the squares of this many metres that they reach into. The squares repeat after
+/// `SQUARES` each way.
+const SQUARE: f32 = 4.0;
+const SQUARES: u32 = 32;
+
+#[inline]
+fn square(metres: f32) -> u32 {
+    // Shifted so that truncation is the floor.
+    (metres / SQUARE + 65_536.0) as u32
+}
+
+#[inline]
+fn slot(column: u32, row: u32) -> usize {
+    (column % SQUARES * SQUARES + row % SQUARES) as usize
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Shield {
@@ -40,10 +55,7 @@ struct Rest {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Shields {
     #[serde(skip)]
-    boxes: Vec<Shield>,
-    /// The box that covered the previous point, and most likely covers the next.
-    #[serde(skip)]
-    latest: usize,
+    boxes: Vec<Vec<Shield>>,
     rests: BTreeMap<TrackId, Rest>,
 }
 
@@ -51,7 +63,8 @@ impl Shields {
     /// Shields the objects that have travelled, until they have rested for `absorb_after` seconds.
     pub fn raise(&mut self, predicted: &[Prediction], time: Timestamp, absorb_after: f64) {
         let earlier_rests = std::mem::take(&mut self.rests);
-        self.boxes.clear();
+        self.boxes.resize(SQUARES.pow(2) as usize, Vec::new());
+        self.boxes.iter_mut().for_each(Vec::clear);
         for object in predicted.iter().filter(|object| object.travelled >= LEAST_TRAVEL) {
             let shape = object.shape.grown(ROOM);
             if let Some(id) = object.id {
@@ -65,17 +78,20 @@ impl Shields {
             }
             let (sin, cos) = (shape.yaw as f32).sin_cos();
             let (center, half) = (shape.center.cast().into(), (shape.size / 2.0).cast().into());
-            self.boxes.push(Shield { center, half, sin, cos });
+            let (shield, reach) =
+                (Shield { center, half, sin, cos }, shape.size.xy().norm() as f32 / 2.0);
+            let span = |middle: f32| {
+                (square(middle - reach)..=square(middle + reach)).take(SQUARES as usize)
+            };
+            for column in span(shield.center[0]) {
+                span(shield.center[1]).for_each(|row| self.boxes[slot(column, row)].push(shield));
+            }
         }
     }
 
     #[inline]
-    pub fn cover(&mut self, point: Point) -> bool {
-        if self.boxes.get(self.latest).is_some_and(|shield| shield.covers(point)) {
-            return true;
-        }
-        let found = self.boxes.iter().position(|shield| shield.covers(point));
-        self.latest = found.unwrap_or(self.latest);
-        found.is_some()
+    pub fn cover(&self, point: Point) -> bool {
+        let near = self.boxes.get(slot(square(point[0]), square(point[1])));
+        near.is_some_and(|boxes| boxes.iter().any(|shield| shield.covers(point)))
     }
 }

@@ -7,6 +7,8 @@ use perception_core::{Box3, Cluster, Point, Prediction, Scan, Track};
 
 /// What has come this many metres is an object of its own.
 const FREE: f64 = 1.5;
+/// Each check reads the whole scan. More new tracks than this in one frame are a crowd.
+const MOST_SUSPECTS: usize = 8;
 /// A cluster is a fragment if the background within this many metres of its box has half as many points as it has.
 const TOUCHING: f64 = 0.3;
 /// What is less than this above the ground is left out, since everything touches the ground. That is
@@ -45,7 +47,7 @@ pub(super) fn complete<'a>(
             || predicted.iter().filter(is_its).any(|object| object.travelled >= FREE)
     };
     let mut completed = None;
-    for track in tracks.filter(|track| !is_free(track)) {
+    for track in tracks.filter(|track| !is_free(track)).take(MOST_SUSPECTS) {
         let Some((index, cluster)) = track.detection.and_then(|at| Some((at, clusters.get(at)?)))
         else {
             continue;
