@@ -28,6 +28,9 @@ const FARTHEST: f64 = 100.0;
 const LONGEST: f64 = 7.0;
 /// How far a person's middle lies behind the median of their visible surface, in metres.
 const BEHIND_SURFACE: f64 = 0.08;
+/// The factor on the odds of a cyclist. Stereo often loses the bicycle, which leaves the shape of a person,
+/// and training gives a rider about three times the weight that their share of a street does.
+const RIDER_ODDS: f32 = 0.3;
 
 /// The settings of a [`CloudDetector`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -193,7 +196,10 @@ fn complete_car(body: &mut Box3, away: Vector2<f64>) {
 /// The likeliest class that is not `Other`, and the probability of any such class.
 fn road_user(scores: &ClassScores, prior_odds: f32) -> Option<(Class, f32)> {
     let users = scores.probabilities.iter().filter(|(class, _)| *class != Class::Other);
-    let (class, _) = users.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let odds = |(class, share): &(Class, f32)| {
+        share * if *class == Class::Cyclist { RIDER_ODDS } else { 1.0 }
+    };
+    let (class, _) = users.clone().max_by(|a, b| odds(a).total_cmp(&odds(b)))?;
     let any = users.map(|(_, probability)| probability).sum::<f32>().min(1.0);
     Some((class.clone(), prior_odds * any / (prior_odds * any + (1.0 - any))))
 }
