@@ -43,7 +43,7 @@ pub enum Scenery {
 impl Scenery {
     /// People, streets and drives, in equal shares as `seed` counts up.
     pub fn in_turn(seed: u64) -> Self {
-        let people = if seed % 2 == 0 { Self::Crowd } else { Self::Patch };
+        let people = if seed.is_multiple_of(2) { Self::Crowd } else { Self::Patch };
         [people, Self::Street, Self::DriveBy][(seed % 3) as usize]
     }
 
