@@ -89,8 +89,9 @@ def objects(folder: Path, scale: int) -> str:
     return f"classify {folder}/car"
 
 
-def rows(command: str, count: int, frames: int, folder: Path) -> str:
+def rows(command: str, count: int, frames: int, widens: bool, folder: Path, scale: int) -> str:
     """Walkers on a grid, each of whom gives way to a new one every ten seconds."""
+    count, frames = (count * scale, frames) if widens else (count, frames * scale)
     frame, index = np.divmod(np.arange(frames * count), count)
     age = (frame + index) % 100
     places = 2 * grid(count)[index] + np.outer(age, [0.02, 0.01])
@@ -134,8 +135,8 @@ def cases() -> Iterator[tuple[str, Maker]]:
     yield "`lidar`, 100 people", lambda folder, scale: yard(100 * scale, 1, folder)
     for name in ("track", "track --offline", "track --tracker learned", "eval tracks"):
         command = name + (" {0} {0}" if "eval" in name else " {0}")
-        yield f"`{name}`, 200 objects", lambda at, scale, c=command: rows(c, 200 * scale, 100, at)
-        yield f"`{name}`, 1,000 frames", lambda at, scale, c=command: rows(c, 20, 1000 * scale, at)
+        yield f"`{name}`, 200 objects", partial(rows, command, 200, 100, True)
+        yield f"`{name}`, 1,000 frames", partial(rows, command, 20, 1000, False)
     yield "`disparity`, 1242x375", pair
     yield "`stereo`, 5 pairs", partial(sequence, "")
     yield "`stereo --offline`, 5 pairs", partial(sequence, "--offline")

@@ -1,6 +1,9 @@
 //! Line counts and zone alarms at a signalled junction, against those of the true paths.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::Result;
+use perception::lidar::StreetScore;
 use perception::scene_events::{Monitor, Settings};
 use perception::sim::{self, LidarSim};
 use perception::site::Mount;
@@ -8,12 +11,15 @@ use perception::{Class, CountingLine, EventKind, Health, LidarConfig, LidarPipel
 
 use crate::FRAMES_A_MINUTE;
 
+/// Where the counting line crosses the street.
+const LINE: f64 = 15.0;
+
 fn site() -> Settings {
     let pavement =
         Zone::new("pavement", [[12.0, -11.5], [20.0, -11.5], [20.0, -7.0], [12.0, -7.0]]);
     Settings {
         zones: vec![Zone { classes: vec![Class::Pedestrian], min_dwell: 1.0, ..pavement }],
-        lines: vec![CountingLine::new("street", [15.0, -12.5], [15.0, 12.5])],
+        lines: vec![CountingLine::new("street", [LINE, -12.5], [LINE, 12.5])],
         ..Default::default()
     }
 }
@@ -25,8 +31,9 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
     let config = LidarConfig { mount: Some(mount), events: site(), ..Default::default() };
     let (mut pipeline, mut truth) =
         (LidarPipeline::builder().config(config).build()?, Monitor::new(site())?);
-    let (mut alarms, mut from_animals, mut animal_visits) =
-        (0, 0, std::collections::BTreeSet::new());
+    let (mut alarms, mut from_animals, mut animal_visits) = (0, 0, BTreeSet::new());
+    // For each actor, the frames near the line in which it showed plainly, less those in which it did not.
+    let (mut plainness, mut crossers) = (BTreeMap::<_, i32>::new(), Vec::new());
     let world = sim::WorldConfig { junction: true, ..Default::default() };
     let street = LidarSim::new(sim::LidarConfig {
         seed,
@@ -38,7 +45,17 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
         let placed =
             |track: &Track| Track { shape: track.shape.transformed(&frame.pose), ..track.clone() };
         let actors: Vec<Track> = frame.objects.iter().map(|object| placed(&object.track)).collect();
-        truth.update(frame.frame.time, Health::Ready, &actors)?;
+        for event in truth.update(frame.frame.time, Health::Ready, &actors)? {
+            if let EventKind::Cross(crossing) = &event.kind {
+                crossers.push((crossing.id, crossing.class.clone()));
+            }
+        }
+        for (actor, object) in actors.iter().zip(&frame.objects) {
+            if (actor.shape.center.x - LINE).abs() <= 2.0 {
+                *plainness.entry(actor.id).or_default() +=
+                    if object.points >= StreetScore::MIN_POINTS { 1 } else { -1 };
+            }
+        }
         let is_on_pavement = |actor: &&Track| {
             (12.0..20.0).contains(&actor.shape.center.x) && actor.shape.center.y < -7.0
         };
@@ -71,7 +88,10 @@ pub fn run(seed: u64, minutes: usize) -> Result<()> {
                 .map(|total| total.count)
                 .sum::<u64>()
         });
-        println!("{class:12}counted {counted:5} of {crossed:5}");
+        let faint = crossers.iter().filter(|(id, its)| *its == class && plainness[id] < 0).count();
+        println!(
+            "{class:12}counted {counted:5} of {crossed:5}, of which {faint} mostly had under 10 points"
+        );
     }
     println!(
         "{alarms} alarms, {from_animals} of them from the {} animals that came",

@@ -11,7 +11,7 @@ fn the_classifier_is_right_on_unseen_simulated_objects_and_on_pedestrians_of_twe
     let mut classifier = PointClassifier::embedded();
     let objects = accuracy::test_objects(&classifier).unwrap();
     let accuracy = accuracy::classify(&mut classifier, &objects, usize::MAX).unwrap().accuracy();
-    assert!(accuracy >= 0.98, "{accuracy}");
+    assert!(accuracy >= 0.99, "{accuracy}");
     let sparse = accuracy::classify(&mut classifier, &objects, 20).unwrap();
     let pedestrians = sparse.per_class().next().unwrap().recall();
     assert!(pedestrians >= 0.95, "{pedestrians}");

@@ -85,14 +85,6 @@ impl Box3 {
         self.distance_to()(position) == 0.0
     }
 
-    /// Intersection over union of the footprints, from 0 to 1; always 1 for equal boxes.
-    pub fn footprint_iou(&self, other: &Self) -> f64 {
-        if self == other {
-            return 1.0;
-        }
-        over_union(self.shared_area(other), self.size.xy().product(), other.size.xy().product())
-    }
-
     /// Intersection over union of the volumes, from 0 to 1; always 1 for equal boxes.
     pub fn iou(&self, other: &Self) -> f64 {
         if self == other {

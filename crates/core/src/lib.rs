@@ -14,6 +14,7 @@ mod stage;
 mod time;
 mod track;
 mod vision;
+mod zone;
 
 pub use box3::Box3;
 pub use class::{Class, ClassEvidence, ClassScores};
@@ -32,6 +33,7 @@ pub use stage::{Classifier, Clusterer, Filter, StageError, Tracker};
 pub use time::Timestamp;
 pub use track::{Prediction, Track, TrackId, TrackState};
 pub use vision::*;
+pub use zone::*;
 
 /// A rigid transform from a sensor's axes to the world's.
 pub type Pose = nalgebra::Isometry3<f64>;

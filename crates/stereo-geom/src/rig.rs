@@ -1,4 +1,4 @@
-use perception_core::nalgebra::{Matrix3, Matrix3x4, Vector2, Vector3};
+use perception_core::nalgebra::{Matrix3, Vector2, Vector3};
 use perception_core::{Camera, ImageBox, ImageSize, StereoCalibration};
 use serde::{Deserialize, Serialize};
 
@@ -99,11 +99,6 @@ impl StereoRig {
             center,
             rays: cameras[0].projection.fixed_columns::<3>(0).try_inverse().unwrap_or_default(),
         })
-    }
-
-    /// The rig with these projection matrices, in the axes of calibration files.
-    pub fn from_projections(left: Matrix3x4<f64>, right: Matrix3x4<f64>) -> Result<Self, Error> {
-        Self::new(&StereoCalibration::new(left, right))
     }
 
     /// Refuses rectified images that the calibration cannot have been made for. If it gives no

@@ -66,11 +66,6 @@ impl StereoCalibration {
     pub fn left_camera(&self) -> Camera {
         Camera::from_optical(&self.left)
     }
-
-    /// The rectified right camera.
-    pub fn right_camera(&self) -> Camera {
-        Camera::from_optical(&self.right)
-    }
 }
 
 /// One camera before rectification.

@@ -166,11 +166,6 @@ impl<T> Image<T> {
     pub fn rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, T> {
         self.pixels.chunks_exact_mut(self.size.width.max(1))
     }
-
-    /// Gives up the buffer.
-    pub fn into_pixels(self) -> Vec<T> {
-        self.pixels
-    }
 }
 
 impl<T: Clone> Image<T> {

@@ -5,6 +5,7 @@ pub(crate) mod clues;
 pub(crate) mod model;
 pub(crate) mod network;
 mod newcomer;
+pub(crate) mod state;
 
 use std::path::PathBuf;
 
@@ -13,8 +14,9 @@ use perception_core::{Detection, Prediction, Snapshot, StageError, Timestamp, Tr
 use perception_nn::WeightsError;
 use serde::{Deserialize, Serialize};
 
-pub use self::model::{LearnedModel, LearnedState};
+pub use self::model::LearnedModel;
 pub use self::network::MotionNetwork;
+pub use self::state::LearnedState;
 
 const SNAPSHOT: &str = "learned tracker 1";
 

@@ -6,70 +6,15 @@ use kalman_assoc::{
     Box3, BoxModel, BoxMotion, BoxState, Detection, Estimate, Expectation, Fit, Kalman,
     MotionModel, SettingError, Window,
 };
-use serde::{Deserialize, Serialize};
 
 use super::bank::{Bank, noise};
-use super::clues::{Clues, Company, Record, SUMS, TERMS};
+use super::clues::{Clues, Company, Record};
 use super::network::{MotionNetwork, OUTPUTS};
 use super::newcomer::{Newcomer, Pace};
+use super::state::{LearnedState, fading};
 
-/// Seconds over which an acceleration is expected to die away.
-const FADE: f64 = 1.5;
 /// Tracks that go through the network at once: few enough to stay in the first-level cache.
 const BATCH: usize = 48;
-
-/// What a unit of acceleration has added to the position and to the velocity after `seconds`, and
-/// what is left of it.
-pub(crate) fn fading(seconds: f64) -> [f64; 3] {
-    let spent = -(-seconds / FADE).exp_m1();
-    [FADE * (seconds - FADE * spent), FADE * spent, 1.0 - spent]
-}
-
-/// What a [`LearnedModel`] keeps for one track.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LearnedState {
-    /// The default Kalman tracker's state, which also has the height, size and heading.
-    pub(super) plain: BoxState,
-    /// As of the last detection.
-    pub(super) bank: Bank,
-    pub(super) record: Record,
-    /// The plain filter as the network corrected it at the last detection, moved on since.
-    belief: Kalman<3, 6>,
-    acceleration: Vector2<f64>,
-    /// The variance that the belief's velocity gains in a second, along x and along y.
-    diffusion: f64,
-    unseen: f64,
-    newcomer: Option<Box<Newcomer>>,
-}
-
-impl LearnedState {
-    /// The state for the plain model to answer from.
-    #[inline]
-    fn believed(&self) -> BoxState {
-        let mut state = self.plain;
-        state.center = self.belief;
-        state
-    }
-
-    #[inline]
-    fn correct(&mut self, clues: &Clues, outputs: &[f32]) {
-        let (weights, spreads) = outputs.split_at(2 * TERMS);
-        let [shift, push, acceleration] = SUMS.map(|terms| {
-            let along = |axis: usize| {
-                terms.clone().map(|i| weights[2 * i + axis] * clues.terms[i][axis]).sum::<f32>()
-            };
-            clues.axes.tr_mul(&Vector2::new(along(0), along(1)).cast())
-        });
-        let [place, pace, change] = [0, 1, 2].map(|index| f64::from(spreads[index].exp()));
-        let scale = Vector6::new(place, place, 1.0, pace, pace, 1.0);
-        let Kalman { mean, covariance } = &self.plain.center;
-        self.belief = Kalman {
-            mean: mean + Vector6::new(shift.x, shift.y, 0.0, push.x, push.y, 0.0),
-            covariance: covariance.component_mul(&(scale * scale.transpose())),
-        };
-        (self.acceleration, self.diffusion) = (acceleration, change * change);
-    }
-}
 
 fn pace(states: &[LearnedState]) -> Pace {
     let settled = states.iter().filter(|state| state.record.is_settled() && state.unseen == 0.0);

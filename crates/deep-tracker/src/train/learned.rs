@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::rollout::{HORIZONS, Sample, roll_out};
 use super::{FitError, LabelledFrame, Progress, Scenes, TrainError, Trained, Workplace, matrix};
 use crate::learned::clues::{SUMS, TERMS};
-use crate::learned::model::fading;
 use crate::learned::network::{KIND, OUTPUT_LIMIT, forward, layers};
+use crate::learned::state::fading;
 use crate::{Description, MotionNetwork};
 
 const BATCH: usize = 512;

@@ -84,3 +84,14 @@ fn empty_frames_lead_to_the_same_forecast_as_one_long_step() {
     assert_relative_eq!(direct.shape.center, stepped.shape.center, epsilon = 1e-9);
     assert_relative_eq!(direct.position_covariance, stepped.position_covariance, epsilon = 1e-9);
 }
+
+#[test]
+fn a_walker_whose_first_detection_is_taken_by_clutter_gets_their_own_velocity() {
+    let mut tracker = LearnedTracker::default();
+    tracker.update(at(0.0), &[point(-2.0, 1.0)]).unwrap();
+    let walk = |tenth: u32| {
+        tracker.update(at(0.1 * f64::from(tenth)), &[point(0.1 * f64::from(tenth), 0.0)]).unwrap()
+    };
+    let speeds: Vec<f64> = (1..5).flat_map(walk).map(|track| track.speed()).collect();
+    assert!(speeds.len() == 3 && speeds.iter().all(|speed| *speed < 1.5), "{speeds:?}");
+}

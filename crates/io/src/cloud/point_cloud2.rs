@@ -63,6 +63,14 @@ pub struct PointCloud2<'a> {
 
 impl<'a> PointCloud2<'a> {
     /// Reads a message as ROS 2 serialises it.
+    ///
+    /// ```
+    /// // The byte order, and then ten words of zeros: a message without fields or points.
+    /// let bytes = [&[0, 1, 0, 0][..], &[0; 40]].concat();
+    /// assert!(perception_io::PointCloud2::from_cdr(&bytes)?.to_cloud()?.points.is_empty());
+    /// assert!(perception_io::PointCloud2::from_cdr(&bytes[..20]).is_err());
+    /// # Ok::<(), perception_io::Error>(())
+    /// ```
     pub fn from_cdr(bytes: &'a [u8]) -> Result<Self> {
         Self::parse_cdr(bytes).ok_or_else(|| Error::invalid(MESSAGE.as_ref(), "not valid CDR"))
     }

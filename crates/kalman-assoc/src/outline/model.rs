@@ -27,11 +27,11 @@ const RESIZE_COST: f64 = 4.0;
 const STRAY_SPEED: f64 = 2.0;
 /// How far to the side of its course something faster than `AGILITY_SPEED` is found: in metres, and in m/s unseen.
 const SWERVE: [f64; 2] = [1.0, 1.5];
-/// A track that has gone this many seconds unseen is also known by the height of its top. That is off by
-/// these metres, and these for each metre of range; its cost is capped, since a head may be hidden.
+/// How far the height of an object's top is off: in metres, and for each metre of range. It tells a
+/// person from their dog. Its cost is capped, since a head may be hidden, and doubles after `MISSED` seconds unseen.
 const MISSED: f64 = 0.15;
 const TOP_NOISE: [f64; 2] = [0.15, 0.005];
-const MOST_STATURE_COST: f64 = 9.0;
+const MOST_STATURE_COST: f64 = 11.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct OutlineModel {
@@ -157,7 +157,7 @@ impl Expectation for OutlineModel {
         let taller =
             (shape.top() - state.top) / (TOP_NOISE[0] + TOP_NOISE[1] * shape.center.xy().norm());
         let stature =
-            if state.unseen > MISSED { taller.powi(2).min(MOST_STATURE_COST) } else { 0.0 };
+            taller.powi(2).min(MOST_STATURE_COST) * if state.unseen > MISSED { 2.0 } else { 1.0 };
         let resize = ((seen.sum() + 0.5) / (state.seen_extent + 0.5)).ln().abs();
         let vagueness = fit.vagueness - 2.0 * edge_variance(shape).ln()
             + RESIZE_COST * resize

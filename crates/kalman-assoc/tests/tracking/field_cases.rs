@@ -240,3 +240,13 @@ fn saved_state_carries_on_with_identical_output() {
     assert!(ids(&expected).len() >= 10);
     assert_eq!(run(&mut second, 31..60, scene), expected);
 }
+
+#[test]
+fn lone_detections_do_not_keep_a_track_alive_but_a_second_in_a_row_does() {
+    let last_id = |glimpse: u32| {
+        let is_seen = |frame| !(20..80).contains(&frame) || frame % 10 < glimpse;
+        let scene = |frame, _| Vec::from_iter(is_seen(frame).then(|| point(5.0, 5.0)));
+        run(&mut BoxTracker::default(), 0..90, scene)[89][0].id.0
+    };
+    assert_eq!((last_id(1), last_id(2)), (2, 1));
+}

@@ -1,7 +1,7 @@
 use pc_cluster::{
     Box3, Clusterer, ObjectClusterer, ObjectConfig, Point, Prediction, Scan, Timestamp,
 };
-use perception_core::TrackId;
+use perception_core::{Class, TrackId};
 
 use crate::wall;
 
@@ -77,4 +77,20 @@ fn two_tracks_on_one_car_are_given_one_cluster() {
 fn stray_points_and_broken_predictions_make_no_object() {
     let broken = tracked(1, [f64::NAN, 0.0], [1.0; 3], 0.0);
     assert_eq!(sizes(&[[5.0, 0.0, 0.0], [f32::NAN; 3], [0.0, 9.0, 0.0]], &[broken]), [0; 0]);
+}
+
+#[test]
+fn two_who_walk_abreast_in_one_predicted_box_are_parted_unless_it_is_a_cars() {
+    let points = [person(0.0), person(1.1)].concat();
+    let shape = Box3::new([0.55, 10.0, 0.9], [0.6, 1.7, 1.8], std::f64::consts::FRAC_PI_2);
+    let both = |class| Prediction {
+        shape,
+        class,
+        velocity: [0.0, 1.3, 0.0].into(),
+        ..tracked(1, [0.0; 2], [0.0; 3], 0.0)
+    };
+    assert_eq!(sizes(&points, &[both(Class::Pedestrian)]), [person(0.0).len(); 2]);
+    let low: Vec<_> = points.into_iter().filter(|point| point[2] < 0.7).collect();
+    assert_eq!(sizes(&low, &[both(Class::Other)]).len(), 2);
+    assert_eq!(sizes(&low, &[both(Class::Car)]), [low.len()]);
 }

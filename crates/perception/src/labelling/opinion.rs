@@ -19,6 +19,8 @@ const LEAST_WEIGHT: f32 = 0.5;
 /// A class is settled by three sure answers, if it holds this share of all evidence.
 const SETTLED_WEIGHT: f32 = 2.5;
 const SETTLED_SHARE: f32 = 0.75;
+/// This much of an answer against the label unsettles it.
+const DOUBT: f32 = 0.1;
 /// A track still open after this many looks is ambiguous, and the next frame will hardly differ:
 /// from then on it is looked at only three times as often as a settled one.
 const EAGER_LOOKS: u32 = 5;
@@ -36,6 +38,8 @@ pub(super) struct Opinion {
     origin: Option<Vector2<f64>>,
     has_travelled: bool,
     evidence: ClassEvidence,
+    /// The answers since the last that bore the label out.
+    dissent: ClassEvidence,
     votes: VecDeque<Class>,
     looks: u32,
     last_look: Timestamp,
@@ -53,8 +57,9 @@ impl Opinion {
     /// Whether the track, now seen with this many `points`, should be classified.
     pub fn wants_look(&self, config: &LabellingConfig, time: Timestamp, points: usize) -> bool {
         let weight = self.evidence.weight(&self.label);
-        let is_settled =
-            weight >= SETTLED_WEIGHT && weight >= SETTLED_SHARE * self.evidence.total();
+        let is_settled = weight >= SETTLED_WEIGHT
+            && weight >= SETTLED_SHARE * self.evidence.total()
+            && self.dissent.total() < DOUBT;
         let interval = match is_settled {
             true => config.recheck_every,
             false if self.looks < EAGER_LOOKS => 0.0,
@@ -79,6 +84,13 @@ impl Opinion {
             let share =
                 if self.has_travelled && *class == Class::Other { OTHER_SHARE } else { 1.0 };
             self.evidence.add(class, share * weight * probability);
+            self.dissent.add(class, share * weight * probability);
+        }
+        if scores.best().is_some_and(|(best, _)| *best == self.label) {
+            self.dissent = ClassEvidence::default();
+        } else if self.dissent.weight(self.dissent.leader()) >= SETTLED_WEIGHT {
+            // Its id has most likely passed to another object, of which the old answers say nothing.
+            self.evidence = std::mem::take(&mut self.dissent);
         }
         let leader = self.evidence.leader();
         if self.evidence.weight(leader) > (self.evidence.total() / 2.0).max(LEAST_WEIGHT) {

@@ -1,6 +1,6 @@
 use perception::lidar::{FilterChoice, StreetScore};
 use perception::sim::{self, Actor, Kind, Mount, Sensor};
-use perception::{Box3, LidarConfig, Track};
+use perception::{Box3, Class, LidarConfig, Track};
 
 use crate::{open_ground, paths, run};
 
@@ -168,4 +168,18 @@ fn the_default_street_scores_nine_tenths() {
         .for_each(|(frame, output)| score.push(&frame, output.tracks()).unwrap());
     let scores = score.scores().summary();
     assert!(scores.mota >= 0.9 && scores.idf1 >= 0.9, "{scores}");
+}
+
+#[test]
+fn a_car_that_was_there_from_the_start_and_creeps_is_never_a_pedestrian_or_an_animal() {
+    for (seed, to) in (0..).zip([[6.5, 0.0], [9.5, 0.0], [8.0, 1.5], [8.0, -1.5]]) {
+        let car = Actor::new(Kind::Car, [[0.0, 8.0, 0.0], [3.0, 8.0, 0.0], [6.0, to[0], to[1]]]);
+        let scene = sim::LidarConfig { seed, ..open_ground(vec![car]) };
+        for (time, track) in paths(scene, LidarConfig::default(), 6.0).concat() {
+            assert!(
+                ![Class::Pedestrian, Class::Animal].contains(&track.class),
+                "{time} s: {track:?}"
+            );
+        }
+    }
 }

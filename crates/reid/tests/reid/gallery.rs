@@ -60,6 +60,15 @@ fn a_track_that_returns_after_its_id_was_claimed_does_not_share_it() {
 }
 
 #[test]
+fn someone_who_was_in_two_pieces_for_a_moment_keeps_their_id_on_the_new_one() {
+    let mut gallery = gallery();
+    run(&mut gallery, 0..20, |frame| vec![walker(1, 0, frame, 0.0)]);
+    run(&mut gallery, 20..22, |frame| vec![walker(1, 0, frame, 0.0), walker(2, 0, frame, 0.2)]);
+    assert_eq!(run(&mut gallery, 22..25, |frame| vec![walker(2, 0, frame, 0.1)]), [1]);
+    assert_eq!([1, 2].map(|track| gallery.person_on(TrackId(track))), [None, Some(TrackId(1))]);
+}
+
+#[test]
 fn zeros_and_nans_are_not_learned() {
     let mut gallery = gallery();
     for value in [0.0, f32::NAN] {

@@ -62,6 +62,13 @@ fn a_crossing_waits_for_a_late_class_and_follows_a_changed_one() {
 }
 
 #[test]
+fn a_change_of_class_long_after_a_crossing_leaves_it_as_it_was() {
+    let mut run = Run::new(&[GATE]);
+    run.show(10, &[at(-1.0, 5.0, Class::Animal)]).show(110, &[at(1.0, 5.0, Class::Animal)]);
+    assert_eq!(run.show(20, &[person(2.0)]).counts(), ["1 animal right"]);
+}
+
+#[test]
 fn what_is_never_labelled_is_counted_as_unknown_and_the_end_counts_what_waits() {
     let mut run = Run::new(&[GATE]);
     run.show(1, &[at(-1.0, 5.0, Class::Unknown)]).show(31, &[at(1.0, 5.0, Class::Unknown)]);

@@ -1,4 +1,4 @@
-use perception_core::{Class, Frame, Pose, Track, TrackState};
+use perception_core::{Frame, Pose, Track, TrackState};
 
 use crate::Kind;
 
@@ -30,12 +30,6 @@ impl LidarFrame {
     /// For each point, the object that it lies on.
     pub fn point_objects(&self) -> impl Iterator<Item = Option<&LidarObject>> {
         self.owners.iter().map(|owner| owner.and_then(|index| self.objects.get(index as usize)))
-    }
-
-    /// For each point, its class; scenery and rain are `Other`.
-    pub fn point_classes(&self) -> impl Iterator<Item = Class> {
-        self.point_objects()
-            .map(|object| object.map_or(Class::Other, |object| object.track.class.clone()))
     }
 
     /// The actors as tracks to score against. Those with fewer than `min_points` points are
