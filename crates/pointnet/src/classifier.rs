@@ -12,10 +12,18 @@ const MIN_POINTS: usize = 5;
 const SIZE_MARGIN: f32 = 1.2;
 /// With five classes, a best guess below this is little better than the runners-up.
 const MIN_PROBABILITY: f32 = 0.4;
+/// A shape that was never trained on mostly shows as a toss-up between `Other` and a class of its size.
+const TOSS_UP: f32 = 0.05;
 
-/// The most probable class, or `Unknown` if there is no answer or its probability is under 0.4.
+/// The most probable class. It is `Unknown` if there is no answer, if its probability is under 0.4, or
+/// if `Other` comes second by less than 0.05.
 pub fn decide(scores: &ClassScores) -> Class {
-    let sure = scores.best().filter(|(_, probability)| *probability >= MIN_PROBABILITY);
+    let sure = scores.best().filter(|(best, most)| {
+        let is_close = |(class, next): &(Class, f32)| {
+            *class == Class::Other && class != best && most - next < TOSS_UP
+        };
+        *most >= MIN_PROBABILITY && !scores.probabilities.iter().any(is_close)
+    });
     sure.map_or(Class::Unknown, |(class, _)| class.clone())
 }
 

@@ -81,8 +81,11 @@ fn a_settled_track_is_classified_once_a_second_and_keeps_its_label_while_hidden(
 fn a_flicker_does_not_change_a_label_but_a_lasting_change_does() {
     let mut stage = Stage::new(Rule::Evidence);
     stage.show(50, 0, 100).unwrap();
-    assert_eq!(stage.show(12, 1, 100).unwrap(), Class::Pedestrian);
-    assert_eq!(stage.show(50, 1, 100).unwrap(), Class::Car);
+    for _ in 0..5 {
+        assert_eq!(stage.show(6, 1, 100).unwrap(), Class::Pedestrian);
+        stage.show(14, 0, 100).unwrap();
+    }
+    assert_eq!(stage.show(20, 1, 100).unwrap(), Class::Car);
 }
 
 #[test]
