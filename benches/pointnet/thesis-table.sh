@@ -12,8 +12,8 @@ for name in {small,big}-single-scale {small,big}-multi-scale {small,big}-segment
         target/release/perception train "$kind" --architecture "$name" --threads 1 --out "$out/$name" "$@"
     }
     ms=$(train --epochs 1 --steps 50 --json | jq .ms.total)
-    steps=$(jq -n "$seconds * 1000 / $ms / 3 | ceil")
-    echo "$name: 3 epochs of $steps steps"
-    train --epochs 3 --steps "$steps"
+    steps=$(jq -n "$seconds * 1000 / $ms / 10 | ceil")
+    echo "$name: 10 epochs of $steps steps"
+    train --epochs 10 --steps "$steps"
     target/release/pointnet-accuracy "$kind" --weights "$out/$name"
 done
