@@ -1,12 +1,42 @@
 //! The compressed points of a LAZ file, with the sizes that `laz` trusts checked first.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use las::raw::{Header, Vlr};
 use laz::{DecompressionSelection, LasZipDecompressor, LazItemType, LazVlr};
 
 /// Every point format starts with x, y and z as `i32` and the intensity as `u16`.
 pub(super) const KEPT_BYTES: usize = 14;
+
+/// The most stack that decoding may have taken when it asks for another byte.
+const MAX_STACK_BYTES: usize = 256 << 10;
+
+/// `laz` recurses each time that the GPS time switches to another sequence, which a run of damaged
+/// bytes can do until the stack overflows. No panic handler catches that, so its input is cut off first.
+struct Shallow<'a> {
+    source: Cursor<&'a [u8]>,
+    stack: usize,
+}
+
+fn stack_position() -> usize {
+    let local = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&local)).addr()
+}
+
+impl Read for Shallow<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if stack_position().abs_diff(self.stack) > MAX_STACK_BYTES {
+            return Err(io::Error::other("a point's time never ends"));
+        }
+        self.source.read(buffer)
+    }
+}
+
+impl Seek for Shallow<'_> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.source.seek(position)
+    }
+}
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -27,6 +57,7 @@ pub(super) fn decompress(header: &Header, bytes: &[u8], count: usize) -> Result<
     }
     let mut source = Cursor::new(bytes);
     source.set_position(start as u64);
+    let source = Shallow { source, stack: stack_position() };
     // Formats 6 to 10 store fields in layers, and the unused ones need not be decoded.
     let wanted = DecompressionSelection::base().decompress_z().decompress_intensity();
     let mut decompressor = LasZipDecompressor::selective(source, description, wanted)?;
