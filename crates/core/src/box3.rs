@@ -86,9 +86,14 @@ impl Box3 {
     }
 
     /// Intersection over union of the volumes, from 0 to 1; always 1 for equal boxes.
+    /// A box with a NaN in it overlaps nothing.
     pub fn iou(&self, other: &Self) -> f64 {
         if self == other {
             return 1.0;
+        }
+        // `min` and `max` would pass over a NaN.
+        if (self.center.z + other.center.z).is_nan() {
+            return 0.0;
         }
         let height = self.top().min(other.top()) - self.bottom().max(other.bottom());
         let shared = if height > 0.0 { height * self.shared_area(other) } else { 0.0 };

@@ -65,8 +65,10 @@ impl ImageBox {
     /// Intersection over union, from 0 to 1. A box without area overlaps nothing, as the benchmarks have it.
     #[inline]
     pub fn iou(&self, other: &Self) -> f64 {
-        let shared = self.intersection(other).area();
-        let union = self.area() + other.area() - shared;
+        let (first, second) = (self.area(), other.area());
+        // The intersection passes over an edge that is NaN, but such a box has no area to share.
+        let shared = self.intersection(other).area().min(first).min(second);
+        let union = first + second - shared;
         if union > f64::EPSILON && union.is_finite() { (shared / union).min(1.0) } else { 0.0 }
     }
 }

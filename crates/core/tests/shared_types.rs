@@ -48,6 +48,21 @@ fn image_boxes_overlap_by_their_areas() {
 }
 
 #[test]
+fn a_box_with_a_nan_anywhere_overlaps_nothing() {
+    for spoilt in 0..7 {
+        let mut numbers = [0.0, 0.0, 1.0, 4.0, 2.0, 2.0, 0.0];
+        let make = |[x, y, z, size @ .., yaw]: [f64; 7]| Box3::new([x, y, z], size, yaw);
+        let good = make(numbers);
+        numbers[spoilt] = f64::NAN;
+        let bad = make(numbers);
+        assert_eq!([good.iou(&bad), bad.iou(&good)], [0.0; 2], "{bad:?}");
+    }
+    let good = ImageBox::from_corner(0.0, 0.0, 10.0, 10.0);
+    let bad = ImageBox { left: f64::NAN, right: 5.0, ..good };
+    assert_eq!([good.iou(&bad), bad.iou(&good)], [0.0; 2]);
+}
+
+#[test]
 fn a_unix_time_prints_to_the_nanosecond() {
     let times = [1_532_402_927_647_951_001, -500_000_000, 0, 10_000_000_000];
     assert_eq!(

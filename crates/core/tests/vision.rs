@@ -25,12 +25,10 @@ fn a_mask_keeps_its_box_and_is_cut_at_the_edge_of_the_image() {
     let area = ImageBox::from_corner(4.0, 6.0, 10.0, 20.0);
     let mask = Mask::from_box(SIZE, &area);
     assert_eq!((mask.area(), mask.bounds()), (200, Some(area)));
-    assert_abs_diff_eq!(mask.iou(&mask.shifted(5, 0, SIZE)), 1.0 / 3.0);
-    assert_eq!(
-        mask.shifted(-9, 0, SIZE),
-        Mask::from_box(SIZE, &ImageBox::from_corner(-5.0, 6.0, 10.0, 20.0))
-    );
-    assert_eq!(mask.shifted(500, 0, SIZE).bounds(), None);
+    let moved = |by: f64| Mask::from_box(SIZE, &ImageBox::from_corner(4.0 + by, 6.0, 10.0, 20.0));
+    assert_abs_diff_eq!(mask.iou(&moved(5.0)), 1.0 / 3.0);
+    assert_eq!(moved(-9.0).bounds(), Some(ImageBox::from_corner(0.0, 6.0, 5.0, 20.0)));
+    assert_eq!(moved(500.0).bounds(), None);
     assert_eq!(Mask::default().iou(&Mask::default()), 0.0);
 }
 
@@ -64,18 +62,4 @@ fn a_plane_fit_follows_the_weights_far_from_the_origin() {
     let plane = Plane::fit(corners.into_iter().chain(strays)).unwrap();
     assert_abs_diff_eq!(plane.z_at(5e6 + 20.0, 4e5), 2.0, epsilon = 1e-6);
     assert_eq!(Plane::fit([0.0, 1.0, 2.0].map(|x| (at(x, x, 0.0), 1.0))), None);
-}
-
-#[test]
-fn a_plane_moves_with_its_points() {
-    let (pose, point) = (
-        Pose::new(Vector3::new(1.0, 2.0, 3.0), Vector3::new(0.2, -0.1, 1.0)),
-        Vector3::new(4.0, 5.0, 0.5),
-    );
-    let moved = Plane::horizontal(-1.5).transformed(&pose);
-    assert_abs_diff_eq!(
-        moved.height_of(pose.transform_point(&point.into()).coords),
-        2.0,
-        epsilon = 1e-12
-    );
 }

@@ -68,19 +68,6 @@ impl Mask {
         )
     }
 
-    /// The mask moved `right` and `down`, less whatever leaves an image of `size`.
-    pub fn shifted(&self, right: isize, down: isize, size: ImageSize) -> Self {
-        let area = ImageBox::from_corner(
-            self.left as f64 + right as f64,
-            self.top as f64 + down as f64,
-            self.inside.width() as f64,
-            self.inside.height() as f64,
-        );
-        Self::from_fn(size, &area, |x, y| {
-            self.contains(x.wrapping_sub_signed(right), y.wrapping_sub_signed(down))
-        })
-    }
-
     /// Intersection over union, from 0 to 1. An empty mask overlaps nothing.
     pub fn iou(&self, other: &Self) -> f64 {
         let overlap = |a: Range<usize>, b: Range<usize>| a.start.max(b.start)..a.end.min(b.end);

@@ -1,8 +1,6 @@
 use nalgebra::{Matrix3, Vector3};
 use serde::{Deserialize, Serialize};
 
-use crate::Pose;
-
 /// The positions `p` with `normal · p + offset = 0`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plane {
@@ -81,11 +79,5 @@ impl Plane {
     pub fn intersect(&self, origin: Vector3<f64>, direction: Vector3<f64>) -> Option<Vector3<f64>> {
         let along = -self.height_of(origin) / self.normal.dot(&direction);
         (along >= 0.0 && along.is_finite()).then(|| origin + direction * along)
-    }
-
-    /// The plane carried by `pose`.
-    pub fn transformed(&self, pose: &Pose) -> Self {
-        let normal = pose.rotation * self.normal;
-        Self { normal, offset: self.offset - normal.dot(&pose.translation.vector) }
     }
 }
