@@ -3,6 +3,8 @@
 mod detector;
 #[cfg(feature = "burn")]
 mod detr;
+#[cfg(any(feature = "onnx", feature = "burn"))]
+mod fit;
 mod labels;
 #[cfg(feature = "onnx")]
 mod mask_rcnn;

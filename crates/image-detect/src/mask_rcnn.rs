@@ -6,7 +6,7 @@ use perception_core::{Image, ImageBox, ImageSize, ImageView, Mask, Sighting};
 use perception_nn::image::onnx::Session;
 use perception_nn::image::{Batch, Colours, ModelError};
 
-use crate::network::Fit;
+use crate::fit::{COCO_SCALE, Fit};
 use crate::{DetectorSettings, Export, Labels, Network, Profile, Wanted};
 
 const TORCHVISION_COLOURS: Colours = Colours { deviation: [255.0; 3], ..Colours::BYTES };
@@ -47,25 +47,17 @@ impl MaskRcnn {
         })
     }
 
-    /// The size of the input for `tile`, and how the tile lies in it.
-    fn frame(&self, tile: &ImageBox) -> (ImageSize, Fit) {
-        let input = match (self.fixed_input, self.export) {
-            (Some(input), _) => input,
+    fn fit(&self, tile: &ImageBox) -> Fit {
+        match (self.fixed_input, self.export) {
+            (Some(input), _) => Fit::within(tile, input),
             // This export resizes for itself; shrinking a large frame first keeps its masks small.
             (None, Export::Torchvision) => {
                 let own = ImageSize::new(tile.width() as usize, tile.height() as usize);
-                std::cmp::min_by_key(own, Fit::to_coco_scale(tile).content, |size| size.area())
+                let usual = Fit::to_coco_scale(tile, 1).input;
+                Fit::within(tile, std::cmp::min_by_key(own, usual, |size| size.area()))
             }
-            (None, Export::ModelZoo) => {
-                let fit = Fit::to_coco_scale(tile);
-                let padded = |side: usize| side.next_multiple_of(ZOO_STRIDE);
-                return (
-                    ImageSize::new(padded(fit.content.width), padded(fit.content.height)),
-                    fit,
-                );
-            }
-        };
-        (input, Fit::within(tile, input))
+            (None, Export::ModelZoo) => Fit::to_coco_scale(tile, ZOO_STRIDE),
+        }
     }
 }
 
@@ -75,7 +67,7 @@ impl Network for MaskRcnn {
             Export::Torchvision => Labels::CocoIds,
             Export::ModelZoo => Labels::Coco { first: 1 },
         };
-        let input = self.fixed_input.unwrap_or(ImageSize::new(1333, 800));
+        let input = self.fixed_input.unwrap_or(COCO_SCALE);
         // The score is the stereo thesis's; the overlap is the one that both exports apply inside.
         Profile { input, wanted: Wanted { labels, min_score: 0.7 }, max_overlap: 0.5, tiles: 0 }
     }
@@ -86,9 +78,8 @@ impl Network for MaskRcnn {
         tile: &ImageBox,
         wanted: &Wanted,
     ) -> Result<Vec<Sighting>, ModelError> {
-        let (input, fit) = self.frame(tile);
-        self.batch.restart(input);
-        self.batch.push(image, tile, fit.content);
+        let fit = self.fit(tile);
+        fit.fill(&mut self.batch, image);
         let outputs =
             self.session.run(&self.batch.shape()[4 - self.rank..], self.batch.values())?;
         let ([count, _], boxes) = outputs.tensor::<f32, 2>(0, [None, Some(4)])?;
@@ -97,7 +88,7 @@ impl Network for MaskRcnn {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let whole = (self.export == Export::Torchvision).then_some(input);
+        let whole = (self.export == Export::Torchvision).then_some(fit.input);
         let expected =
             [Some(count), Some(1), whole.map(|size| size.height), whole.map(|size| size.width)];
         let ([_, _, height, width], masks) = outputs.tensor::<f32, 4>(3, expected)?;

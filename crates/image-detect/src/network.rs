@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use perception_core::{Class, Detection, ImageBox, ImageSize, ImageView, Sighting};
+use perception_core::{Detection, ImageBox, ImageSize, ImageView, Sighting};
 use perception_nn::image::ModelError;
 
 use crate::Labels;
@@ -55,39 +55,7 @@ impl Wanted {
         score: f32,
         shape: ImageBox,
     ) -> Option<Detection<ImageBox>> {
-        let class: Class = self.labels.class(label).filter(|_| score >= self.min_score)?;
+        let class = self.labels.class(label).filter(|_| score >= self.min_score)?;
         Some(Detection::new(shape).with_score(score.min(1.0)).with_class(class))
-    }
-}
-
-/// A tile scaled to fill as much of a network's input as it can, and the way back to the image.
-#[cfg(any(feature = "onnx", feature = "burn"))]
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Fit {
-    tile: ImageBox,
-    /// The part of the input that the tile fills, from its top left corner.
-    pub content: ImageSize,
-}
-
-#[cfg(any(feature = "onnx", feature = "burn"))]
-impl Fit {
-    pub fn within(tile: &ImageBox, input: ImageSize) -> Self {
-        let scale = (input.width as f64 / tile.width()).min(input.height as f64 / tile.height());
-        let side = |length: f64| ((length * scale).round() as usize).max(1);
-        Self { tile: *tile, content: ImageSize::new(side(tile.width()), side(tile.height())) }
-    }
-
-    /// The size that detectors with a ResNet are trained at: 800 on the short side, at most 1333 on the long.
-    pub fn to_coco_scale(tile: &ImageBox) -> Self {
-        let (width, height) = if tile.width() >= tile.height() { (1333, 800) } else { (800, 1333) };
-        Self::within(tile, ImageSize::new(width, height))
-    }
-
-    /// Where a box of the input lies in the image.
-    pub fn in_image(&self, area: ImageBox) -> ImageBox {
-        let across = self.tile.width() / self.content.width as f64;
-        let down = self.tile.height() / self.content.height as f64;
-        let (left, top) = (self.tile.left + area.left * across, self.tile.top + area.top * down);
-        ImageBox::from_corner(left, top, area.width() * across, area.height() * down)
     }
 }

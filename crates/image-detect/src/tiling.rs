@@ -18,7 +18,7 @@ pub(crate) fn tiles(
     if frame.area() == 0 {
         return Ok(Vec::new());
     }
-    if across == 0 {
+    if across == 0 || input.area() == 0 {
         return Ok(vec![frame.bounds()]);
     }
     let [width, height, input_width, input_height] =

@@ -7,7 +7,7 @@ use perception_core::{Class, ImageBox, ImageSize, ImageView, Sighting};
 use perception_nn::image::onnx::Session;
 use perception_nn::image::{Batch, Colours, ModelError};
 
-use crate::network::Fit;
+use crate::fit::Fit;
 use crate::{DetectorSettings, Labels, Network, Profile, Wanted};
 
 const COLOURS: Colours = Colours { blue_first: true, padding: 114.0, ..Colours::BYTES };
@@ -63,10 +63,8 @@ impl Network for Yolox {
         tile: &ImageBox,
         wanted: &Wanted,
     ) -> Result<Vec<Sighting>, ModelError> {
-        let input = self.batch.size();
-        let fit = Fit::within(tile, input);
-        self.batch.restart(input);
-        self.batch.push(image, tile, fit.content);
+        let fit = Fit::within(tile, self.batch.size());
+        fit.fill(&mut self.batch, image);
         let outputs = self.session.run(&self.batch.shape(), self.batch.values())?;
         let ([_, _, columns], rows) = outputs.tensor::<f32, 3>(0, self.output)?;
 
@@ -82,7 +80,7 @@ impl Network for Yolox {
             let shape = fit.in_image(ImageBox::from_center(center, width, height));
             wanted.detection(label, objectness * share, shape).map(Sighting::from)
         };
-        Ok(rows.chunks_exact(columns).zip(cells(input)).filter_map(decode).collect())
+        Ok(rows.chunks_exact(columns).zip(cells(fit.input)).filter_map(decode).collect())
     }
 
     fn time_running(&self) -> Duration {

@@ -12,13 +12,13 @@ const BUS: usize = 5;
 const BENCH: usize = 13;
 const KITTI: ImageSize = ImageSize::new(1242, 375);
 
-/// Each object's COCO label, score and box.
-struct Oracle(Vec<(usize, f32, ImageBox)>);
+/// Each object's COCO label, score and box, and the size of the network's input.
+struct Oracle(Vec<(usize, f32, ImageBox)>, ImageSize);
 
 impl Network for Oracle {
     fn profile(&self) -> Profile {
         let wanted = Wanted { labels: Labels::Coco { first: 0 }, min_score: 0.3 };
-        Profile { input: ImageSize::new(416, 416), wanted, max_overlap: 0.45, tiles: 1 }
+        Profile { input: self.1, wanted, max_overlap: 0.45, tiles: 1 }
     }
 
     fn propose(
@@ -40,7 +40,7 @@ fn find(
     frame: ImageSize,
     settings: &DetectorSettings,
 ) -> Result<Vec<Sighting>, ModelError> {
-    ImageDetector::new(Oracle(objects.to_vec()), settings)?
+    ImageDetector::new(Oracle(objects.to_vec(), ImageSize::new(416, 416)), settings)?
         .find(RgbImage::filled(frame, [0; 3]).view())
 }
 
@@ -169,6 +169,14 @@ fn an_empty_image_has_no_objects_and_an_endless_strip_is_refused() {
     assert_eq!(find(&[], ImageSize::new(0, 0), &Default::default()).unwrap(), []);
     let error = find(&[], ImageSize::new(1_000_000, 1), &Default::default()).unwrap_err();
     assert!(error.to_string().contains("1000000x1 image would need over 1024 tiles"), "{error}");
+}
+
+#[test]
+fn a_network_whose_input_has_no_shape_is_shown_the_whole_frame() {
+    let network = Oracle(vec![(BUS, 0.9, KITTI.bounds())], ImageSize::new(0, 416));
+    let mut detector = ImageDetector::new(network, &Default::default()).unwrap();
+    let found = detector.find(RgbImage::filled(KITTI, [0; 3]).view()).unwrap();
+    assert_eq!(found[0].detection.shape, KITTI.bounds());
 }
 
 #[test]

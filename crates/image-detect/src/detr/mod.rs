@@ -16,7 +16,7 @@ use perception_nn::{WeightsError, softmax};
 use serde::Deserialize;
 
 use self::transformer::Transformer;
-use crate::network::Fit;
+use crate::fit::{COCO_SCALE, Fit};
 use crate::{Labels, Network, Profile, Wanted};
 
 const BACKBONE: &str = "model.backbone.conv_encoder.model.";
@@ -110,7 +110,7 @@ impl Network for Detr {
     fn profile(&self) -> Profile {
         // Its scores crowd near 1; on PETS 2009 a lower cut only adds wrong boxes.
         let wanted = Wanted { labels: self.labels.clone(), min_score: 0.9 };
-        Profile { input: ImageSize::new(1333, 800), wanted, max_overlap: 0.5, tiles: 0 }
+        Profile { input: COCO_SCALE, wanted, max_overlap: 0.5, tiles: 0 }
     }
 
     fn propose(
@@ -119,9 +119,8 @@ impl Network for Detr {
         tile: &ImageBox,
         wanted: &Wanted,
     ) -> Result<Vec<Sighting>, ModelError> {
-        let fit = Fit::to_coco_scale(tile);
-        self.batch.restart(fit.content);
-        self.batch.push(image, tile, fit.content);
+        let fit = Fit::to_coco_scale(tile, 1);
+        fit.fill(&mut self.batch, image);
         let start = Instant::now();
         let answers =
             self.transformer.answer(self.backbone.features(self.batch.to_tensor(&self.device)));
@@ -129,7 +128,7 @@ impl Network for Detr {
         let (mut logits, boxes) = (download(answers.logits), download(answers.boxes));
         self.time_running += start.elapsed();
 
-        let (width, height) = (fit.content.width as f64, fit.content.height as f64);
+        let (width, height) = (fit.input.width as f64, fit.input.height as f64);
         let decode = |(shares, place): (&mut [f32], &[f32; 4])| {
             softmax(shares);
             // The last column stands for "no object".
