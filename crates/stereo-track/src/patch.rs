@@ -83,7 +83,7 @@ impl<S: Simd> Patch<S> {
         ((a + c) / 2.0 - ((a - c) * (a - c) / 4.0 + b * b).sqrt()).max(0.0).sqrt()
     }
 
-    /// The weighted correlation, from -1 to 1, with the window round `center`; NaN if that is blank.
+    /// The weighted correlation, from -1 to 1, with the window round `center`; zero if that is blank.
     #[inline(always)]
     pub fn correlation(&self, layer: &Layer, center: Vector2<f32>) -> Option<f32> {
         let rows = Window::at(layer, center)?.sample::<S, SIDE>(self.simd, 1, 1);
@@ -98,7 +98,7 @@ impl<S: Simd> Patch<S> {
         }
         let (total, a, b) = (total.reduce_sum(), a.reduce_sum(), b.reduce_sum());
         let spreads = (aa.reduce_sum() * total - a * a) * (bb.reduce_sum() * total - b * b);
-        Some((ab.reduce_sum() * total - a * b) / spreads.sqrt())
+        Some(if spreads > 0.0 { (ab.reduce_sum() * total - a * b) / spreads.sqrt() } else { 0.0 })
     }
 
     /// Moves `center` by Gauss-Newton steps until one is under `precision`.

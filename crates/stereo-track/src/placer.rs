@@ -1,6 +1,6 @@
 //! From a sighting in the left image to a figure in space.
 
-use perception_core::nalgebra::{Matrix3, Vector2, Vector3};
+use perception_core::nalgebra::{Matrix3, Vector2, Vector3, Vector4};
 use perception_core::{
     Box3, Class, ImageBox, ImageView, Mask, Plane, SettingError, Sighting, check_range,
 };
@@ -18,8 +18,6 @@ const CAR_BEHIND_SURFACE: f64 = 1.0;
 /// How far a measured centre wanders as limbs swing and parts are hidden, as a share of the
 /// object's longer side; and the least of that side.
 const WANDER: (f64, f64) = (0.12, 0.7);
-/// The noise of an object's disparity, with that of its column.
-const NOISE: StereoNoise = StereoNoise { pixel: 1.0, disparity: 0.3 };
 /// Legs are hidden if the feet are lower than the box by this share of its height.
 const HIDDEN_LEGS: f64 = 0.15;
 /// The most that a person's head is above the ground. A box that would be taller is not of someone standing there.
@@ -145,7 +143,8 @@ impl Placer {
     fn measured(&self, body: Box3) -> Place {
         let camera = self.rig.left();
         let stereo = camera.project(body.center).and_then(|pixel| {
-            self.rig.triangulate(pixel, self.rig.disparity(camera.depth(body.center)), NOISE)
+            let disparity = self.rig.disparity(camera.depth(body.center));
+            self.rig.triangulate(pixel, disparity, StereoNoise::default())
         });
         let wander = WANDER.0 * body.size.xy().max().max(WANDER.1);
         let own =
@@ -191,8 +190,7 @@ impl Placer {
         let points = mask.pixels().filter_map(|(x, y)| {
             self.rig.position(Vector2::new(x as f64, y as f64), disparity.known(x, y)?.into())
         });
-        let sum: perception_core::nalgebra::Vector4<f64> =
-            points.map(|point| point.push(1.0)).sum();
+        let sum: Vector4<f64> = points.map(|point| point.push(1.0)).sum();
         (sum.w > 0.0).then(|| sum.xyz() / sum.w)
     }
 

@@ -20,7 +20,7 @@ pub(super) struct Ridges {
 
 impl Ridges {
     pub fn reset(&mut self, rig: &StereoRig, width: usize, max_range: f64) {
-        self.cell_columns = ((CELL.0 * rig.focal_length()) as usize).max(1).next_power_of_two();
+        self.cell_columns = ((CELL.0 * rig.focal_length()) as usize).min(width).next_power_of_two();
         self.depths = (max_range / CELL.1) as usize + 3;
         self.surface.clear();
         self.surface.resize(width.div_ceil(self.cell_columns) * self.depths, 0.0);

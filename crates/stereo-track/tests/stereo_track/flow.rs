@@ -82,6 +82,21 @@ fn points_that_become_hidden_are_lost() {
 }
 
 #[test]
+fn each_check_alone_loses_the_points_that_a_blank_patch_hides() {
+    let is_covered = |x: f32, y: f32| (60.0..340.0).contains(&x) && (40.0..260.0).contains(&y);
+    let second = frame(|x, y| if is_covered(x, y) { 90.0 } else { waves(x, y) });
+    let [from, to] = [frame(waves), second].map(|image| Pyramid::new(image.view()));
+    let one_layer = FlowConfig { layers: 1, ..FlowConfig::default() };
+    for config in [
+        FlowConfig { min_correlation: -1.0, ..one_layer },
+        FlowConfig { max_backward_error: f32::INFINITY, ..one_layer },
+    ] {
+        let ends = OpticalFlow::new(config).unwrap().track(&from, &to, &grid()).unwrap();
+        assert_eq!(ends.iter().flatten().count(), 0, "{config:?}");
+    }
+}
+
+#[test]
 fn points_outside_or_on_their_way_out_are_lost() {
     let points = [[-5.0, 10.0], [f32::NAN, 10.0], [1e30, 10.0], [398.0, 150.0]];
     assert_eq!(
