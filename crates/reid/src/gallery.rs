@@ -1,5 +1,7 @@
 //! Re-identification as the frames come.
 
+use std::collections::HashSet;
+
 use perception_core::{SettingError, Timestamp, TrackId, check_range};
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +51,8 @@ struct Person {
     looks: Looks,
     first: Waypoint,
     last: Waypoint,
+    /// When they were last seen, or their track was last known to live.
+    held: Timestamp,
     /// Where they last looked like themselves.
     confirmed: Waypoint,
     /// The crops since then, and where the first was taken.
@@ -76,9 +80,10 @@ impl Gallery {
         Ok(Self { config, people, scale, embedding_length: None, ids_given: 0 })
     }
 
-    /// Takes the tracks that were seen in one frame, and gives the id of the person behind each. Ids count from 1, and
-    /// different tracks of a frame never share one. A track's id can change in its first two seconds,
-    /// and when it has come to look like somebody else.
+    /// Takes the tracks that were seen in one frame, and gives the id of the person behind each.
+    /// Frames come in order of time. Ids count from 1, and different tracks of a frame never share
+    /// one. A track's id can change in its first two seconds, and when it has come to look like
+    /// somebody else.
     pub fn identify(
         &mut self,
         time: Timestamp,
@@ -108,6 +113,14 @@ impl Gallery {
         Ok(ids)
     }
 
+    /// Says which `tracks` the tracker still has at `time`, so that their people keep their ids
+    /// however long they are hidden.
+    pub fn hold(&mut self, time: Timestamp, tracks: impl IntoIterator<Item = TrackId>) {
+        let tracks: HashSet<_> = tracks.into_iter().map(Some).collect();
+        let alive = self.people.iter_mut().filter(|person| tracks.contains(&person.track));
+        alive.for_each(|person| person.held = time);
+    }
+
     /// The id of the person on a `track` that is hidden; `None` once they have been recognised on another.
     pub fn person_on(&self, track: TrackId) -> Option<TrackId> {
         Some(self.people.iter().find(|person| person.track == Some(track))?.id)
@@ -130,13 +143,14 @@ impl Gallery {
     /// Forgets everyone. Ids go on from where they were.
     pub fn reset(&mut self) {
         self.people.clear();
+        self.embedding_length = None;
     }
 
     /// The index of the person on this track, who is added if the track is new.
     fn admit(&mut self, time: Timestamp, glimpse: &Glimpse) -> usize {
         let (track, last) = (Some(glimpse.track), glimpse.at(time));
         if let Some(index) = self.people.iter().position(|person| person.track == track) {
-            self.people[index].last = last;
+            (self.people[index].last, self.people[index].held) = (last, time);
             return index;
         }
         self.add(track, Looks::default(), last.clone(), last)
@@ -150,8 +164,8 @@ impl Gallery {
         last: Waypoint,
     ) -> usize {
         self.ids_given += 1;
-        let (id, confirmed) = (TrackId(self.ids_given), last.clone());
-        self.people.push(Person { id, track, looks, first, last, confirmed, stranger: None });
+        let (id, held, confirmed) = (TrackId(self.ids_given), last.time, last.clone());
+        self.people.push(Person { id, track, looks, first, last, held, confirmed, stranger: None });
         self.people.len() - 1
     }
 
@@ -209,8 +223,8 @@ impl Gallery {
         for index in replaced.into_iter().rev() {
             self.people.swap_remove(index);
         }
-        self.people.sort_by_key(|person| std::cmp::Reverse(person.last.time));
-        let away = |person: &Person| time.seconds_since(person.last.time);
+        self.people.sort_by_key(|person| std::cmp::Reverse(person.held));
+        let away = |person: &Person| time.seconds_since(person.held);
         // A track that is only just hidden is likely to go on, and must then keep its id.
         let present = self.people.partition_point(|person| away(person) <= PROBATION);
         let longest = self.config.matching.max_absence + PROBATION;

@@ -4,7 +4,7 @@ use perception_core::{
 use pointnet::PointClassifier;
 use pointnet::nn::Weights;
 use reid::{ColourStripes, Gallery, Repair};
-use stereo_geom::{GroundEstimator, SemiGlobalMatcher, StereoRig};
+use stereo_geom::{GroundEstimator, SemiGlobalMatcher, SgmConfig, StereoRig};
 use stereo_track::{Carrier, CloudDetector, KeyFrameTracker, Placer};
 
 use super::config::stereo_clusterer;
@@ -163,7 +163,11 @@ impl StereoBuilder {
         Ok(StereoPipeline {
             matcher: match matcher {
                 Some(matcher) => matcher,
-                None => Box::new(SemiGlobalMatcher::new(config.matcher)?),
+                None => {
+                    let infinity = rig.disparity(f64::INFINITY).round() as i32;
+                    let min_disparity = config.matcher.min_disparity.saturating_add(infinity);
+                    Box::new(SemiGlobalMatcher::new(SgmConfig { min_disparity, ..config.matcher })?)
+                }
             },
             ground: GroundEstimator::new(rig.clone(), config.ground)?,
             placer: Placer::new(rig.clone(), config.place)?,

@@ -4,15 +4,14 @@ use kalman_assoc::RefineSettings;
 use pc_cluster::{ObjectClusterer, ObjectConfig, RangeAwareConfig};
 use reid::GalleryConfig;
 use serde::{Deserialize, Serialize};
-
-use super::CameraError;
-use crate::learned::LearnedFigureSettings;
 use stereo_geom::{GroundConfig, SgmConfig};
 use stereo_track::{
     BoxRule, Cascade, CenterRule, CloudConfig, FigureSettings, FlowRule, KeyFrameTracker,
     Lifecycle, PlacerConfig,
 };
 
+use super::CameraError;
+use crate::learned::LearnedFigureSettings;
 use crate::site::Mount;
 
 /// The settings of a [`StereoPipeline`](super::StereoPipeline) or an
@@ -39,7 +38,8 @@ pub struct CameraConfig {
     pub mount: Option<Mount>,
     /// Stereo only: the site's zones and counting lines.
     pub events: scene_events::Settings,
-    /// Stereo only: the matcher.
+    /// Stereo only: the matcher. Its `min_disparity` counts from the disparity that the calibration
+    /// gives to infinity, which is zero unless the principal points differ.
     pub matcher: SgmConfig,
     /// Stereo only: the search for the ground.
     pub ground: GroundConfig,

@@ -8,20 +8,21 @@ const RIVAL_IOU: f64 = 0.15;
 /// The share of a box that nearer ones may cover for its crop to help a match, and for it to be learned.
 const MOST_COVERED: (f64, f64) = (0.35, 0.15);
 
-/// A detection to embed.
+/// What a detection's part of the image is good for.
 pub(super) struct Crop {
-    pub detection: usize,
+    /// Whether to embed it: the geometry leaves its match in doubt, or its track's looks are stale.
+    pub is_wanted: bool,
     /// Whether it shows its object alone.
     pub is_clean: bool,
 }
 
-/// The detections whose match the geometry leaves in doubt, and those of tracks whose looks are stale.
-pub(super) fn worth_embedding(
+/// The crop of each detection.
+pub(super) fn judge_crops(
     detections: &[Detection<Figure>],
     predicted: &[Prediction<Figure>],
     is_stale: impl Fn(TrackId) -> bool,
 ) -> Vec<Crop> {
-    let crop = |(detection, seen): (usize, &Detection<Figure>)| {
+    let crop = |seen: &Detection<Figure>| {
         let area = &seen.shape.image_box;
         let nearer = detections.iter().filter(|other| other.shape.hides(&seen.shape));
         let covered: f64 =
@@ -35,7 +36,7 @@ pub(super) fn worth_embedding(
             }
             _ => covered <= MOST_COVERED.0 * area.area(),
         };
-        is_wanted.then_some(Crop { detection, is_clean })
+        Crop { is_wanted, is_clean }
     };
-    detections.iter().enumerate().filter_map(crop).collect()
+    detections.iter().map(crop).collect()
 }

@@ -1,5 +1,7 @@
 use perception_core::{ImageSize, SettingError, StageError, Timestamp};
 
+use super::following::MAX_SIGHTINGS;
+
 /// Why a pipeline could not be made, or a frame was not processed. It can then go on with the next.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -32,6 +34,9 @@ pub enum CameraError {
         /// The previous image's.
         previous: ImageSize,
     },
+    /// A key frame has more sightings than any camera's view holds.
+    #[error("the frame has {0} objects, but at most {MAX_SIGHTINGS} can be tracked")]
+    TooManyObjects(usize),
     /// One camera has no built-in detector.
     #[error("one camera needs a detector, or detections with each key frame")]
     NoDetector,

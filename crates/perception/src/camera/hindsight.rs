@@ -6,7 +6,7 @@ use perception_core::{Timestamp, Track, TrackState};
 use reid::{EmbeddingLength, Repair};
 use stereo_track::Figure;
 
-use super::following::{CleanLooks, glimpse};
+use super::following::{Fed, glimpse, sighting_of};
 
 type Frames = Vec<Vec<Track<Figure>>>;
 
@@ -15,18 +15,18 @@ pub(super) struct Hindsight {
     max_gap: f64,
     times: Vec<Timestamp>,
     tracks: Frames,
-    looks: Vec<CleanLooks>,
+    fed: Vec<Vec<Fed>>,
 }
 
 impl Hindsight {
     pub fn new(repair: Repair, max_gap: f64) -> Self {
-        Self { repair, max_gap, times: Vec::new(), tracks: Vec::new(), looks: Vec::new() }
+        Self { repair, max_gap, times: Vec::new(), tracks: Vec::new(), fed: Vec::new() }
     }
 
-    pub fn record(&mut self, time: Timestamp, tracks: &[Track<Figure>], looks: CleanLooks) {
+    pub fn record(&mut self, time: Timestamp, tracks: Vec<Track<Figure>>, fed: Vec<Fed>) {
         self.times.push(time);
-        self.tracks.push(tracks.to_vec());
-        self.looks.push(looks);
+        self.tracks.push(tracks);
+        self.fed.push(fed);
     }
 
     /// `smoothed` are the tracker's own second thoughts, if it has any.
@@ -34,17 +34,18 @@ impl Hindsight {
         let mut frames =
             smoothed.filter(|all| all.len() == self.times.len()).unwrap_or(self.tracks);
         frames.iter_mut().for_each(|tracks| tracks.retain(|track| track.state == TrackState::Seen));
-        let glimpses: Vec<_> = (self.times.iter().zip(&frames).zip(&self.looks))
-            .map(|((time, tracks), looks)| {
-                (*time, tracks.iter().map(|track| glimpse(track, looks)).collect())
+        let glimpses: Vec<_> = (self.times.iter().zip(&frames).zip(&self.fed))
+            .map(|((time, tracks), fed)| {
+                (*time, tracks.iter().map(|track| glimpse(track, fed)).collect())
             })
             .collect();
-        let ids = self.repair.run(&glimpses)?;
-        frames
-            .iter_mut()
-            .flatten()
-            .zip(ids.into_iter().flatten())
-            .for_each(|(track, id)| track.id = id);
+        for ((tracks, ids), fed) in
+            frames.iter_mut().zip(self.repair.run(&glimpses)?).zip(&self.fed)
+        {
+            for (track, id) in tracks.iter_mut().zip(ids) {
+                (track.id, track.detection) = (id, sighting_of(track, fed));
+            }
+        }
         fill_gaps(&mut frames, &self.times, self.max_gap);
         Ok(frames)
     }

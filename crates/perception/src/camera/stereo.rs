@@ -123,7 +123,14 @@ impl StereoPipeline {
         let Some(views) = self.views.take() else { return Ok(Vec::new()) };
         self.watch = Watch::new(self.monitor().settings().clone())?;
         let frames = views.into_iter().zip(self.following.finish()?);
-        frames.map(|(view, tracks)| view.describe(&self.rig, &tracks, &mut self.watch)).collect()
+        let describe = |(view, tracks): (View, Vec<_>)| {
+            let was_reset = self.watch.latest().is_some_and(|latest| view.time <= latest);
+            let ended = if was_reset { self.watch.finish() } else { Vec::new() };
+            let mut output = view.describe(&self.rig, &tracks, &mut self.watch)?;
+            output.events.splice(..0, ended);
+            Ok(output)
+        };
+        frames.map(describe).collect()
     }
 
     /// Drops the tracks and the ground and forgets the time, as after a clock reset or at the end.

@@ -1,8 +1,9 @@
 use std::sync::{Arc, Mutex};
 
 use approx::assert_abs_diff_eq;
-use perception::camera::{CameraConfig, CameraError, ImagePipeline, Source};
-use perception::reid::ColourStripes;
+use perception::camera::{CameraConfig, CameraError, ImagePipeline, Source, TrackerChoice};
+use perception::reid::{ColourStripes, GalleryConfig};
+use perception::stereo_track::FigureSettings;
 use perception::{
     Detection, Detector, Embedder, Image, ImageBox, ImageSize, ImageView, RgbImage, Shot, Sighting,
     StageError, TrackState,
@@ -68,6 +69,67 @@ fn someone_hidden_for_longer_than_a_track_lives_keeps_their_id_and_hindsight_fil
     let hidden = &pipeline.finish().unwrap()[30][0];
     assert_eq!((hidden.id.0, hidden.state), (1, TrackState::Coasting));
     assert_abs_diff_eq!(hidden.shape.left, 140.0, epsilon = 2.0);
+}
+
+#[test]
+fn a_track_keeps_its_id_for_as_long_as_it_lives_whatever_the_gallery_remembers() {
+    let no_gallery = GalleryConfig { capacity: 0, ..Default::default() };
+    for (gallery, lifetime, hidden) in [(no_gallery, 3.0, 25), (Default::default(), 10.0, 80)] {
+        let track =
+            TrackerChoice::Kalman(Box::new(FigureSettings { lifetime, ..Default::default() }));
+        let config = CameraConfig { gallery, track, ..Default::default() };
+        let mut pipeline = ImagePipeline::builder().config(config).build().unwrap();
+        let image = picture(&[body(50, 40)]);
+        for frame in 0..25 + hidden {
+            let bodies =
+                Vec::from_iter((!(20..20 + hidden).contains(&frame)).then(|| body(50, 40)));
+            let tracks = pipeline.process_from(time(frame), image.view(), seen(&bodies)).unwrap();
+            assert!(tracks.len() >= bodies.len(), "{lifetime} s, frame {frame}");
+            assert!(tracks.iter().all(|track| track.id.0 == 1), "{lifetime} s, frame {frame}");
+        }
+    }
+}
+
+/// Says that whoever is at x = 50 has taken on another's colours once there are two people.
+struct Spoiled;
+
+fn spoiled_looks(area: &ImageBox, is_covered: bool) -> Vec<f32> {
+    match (area.left == 50.0, is_covered) {
+        (true, false) => vec![1.0, 0.0, 0.0],
+        (true, true) => vec![0.5, 0.6, 0.6],
+        (false, _) => vec![0.0, 1.0, 0.0],
+    }
+}
+
+impl Embedder for Spoiled {
+    fn embed(
+        &mut self,
+        _: ImageView<[u8; 3]>,
+        objects: &[&Sighting],
+    ) -> Result<Vec<Vec<f32>>, StageError> {
+        let looks = |object: &&Sighting| spoiled_looks(&object.detection.shape, objects.len() > 1);
+        Ok(objects.iter().map(looks).collect())
+    }
+}
+
+#[test]
+fn the_looks_of_a_partly_covered_person_are_not_learned_whoever_embedded_them() {
+    for brings_looks in [false, true] {
+        let mut pipeline = ImagePipeline::builder().embedder(Spoiled).build().unwrap();
+        let image = picture(&[]);
+        for frame in 0..50 {
+            // From frame 30 on, somebody nearer covers 30% of the first.
+            let bodies = &[body(50, 40), body(71, 41)][..if frame < 30 { 1 } else { 2 }];
+            let sighting = |area: &ImageBox| {
+                let appearance = brings_looks.then(|| spoiled_looks(area, bodies.len() > 1));
+                Detection { appearance, ..Detection::new(*area) }.into()
+            };
+            let source = Source::Sightings(bodies.iter().map(sighting).collect());
+            let tracks = pipeline.process_from(time(frame), image.view(), source).unwrap();
+            let first = tracks.iter().find(|track| track.detection == Some(0)).unwrap();
+            assert_eq!(first.id.0, 1, "frame {frame}, {brings_looks}");
+        }
+    }
 }
 
 /// Notes the left edge of each crop that it is given.
@@ -136,4 +198,13 @@ fn boxes_outside_the_image_or_without_area_do_no_harm() {
         let tracks = pipeline.process_from(time(frame), picture(&[]).view(), source).unwrap();
         assert!(tracks.len() == 3 && tracks.iter().all(|track| track.shape.is_finite()));
     }
+}
+
+#[test]
+fn a_flood_of_sightings_is_refused_by_its_size() {
+    let (mut pipeline, image) = (ImagePipeline::builder().build().unwrap(), picture(&[]));
+    let flood = Vec::from_iter((0..4097).map(|person| body(100 * person, 40)));
+    let error = pipeline.process_from(time(0), image.view(), seen(&flood)).err().unwrap();
+    assert_eq!(error.to_string(), "the frame has 4097 objects, but at most 4096 can be tracked");
+    assert_eq!(pipeline.process_from(time(0), image.view(), seen(&flood[..9])).unwrap().len(), 9);
 }

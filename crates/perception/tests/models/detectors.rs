@@ -108,3 +108,29 @@ fn a_model_of_another_shape_is_refused_with_the_tensor_and_both_shapes() {
         );
     }
 }
+
+#[test]
+#[cfg(feature = "image-networks")]
+fn a_detr_of_another_shape_is_refused_with_the_tensor_and_both_shapes() {
+    use perception::pointnet::nn::{Array, Weights};
+
+    let folder = tempfile::tempdir().unwrap();
+    let config = serde_json::json!({
+        "model_type": "detr", "activation_function": "relu", "position_embedding_type": "sine",
+        "d_model": 8, "num_queries": 2, "id2label": { "0": "person" },
+        "encoder_layers": 1, "encoder_attention_heads": 1, "encoder_ffn_dim": 8,
+        "decoder_layers": 1, "decoder_attention_heads": 1, "decoder_ffn_dim": 8,
+    });
+    std::fs::write(folder.path().join("config.json"), config.to_string()).unwrap();
+    let name = "model.backbone.conv_encoder.model.conv1.weight";
+    let grey = Array { shape: vec![64, 1, 7, 7], values: vec![0.0; 64 * 7 * 7] };
+    let weights = Weights {
+        kind: String::new(),
+        description: ().into(),
+        tensors: [(name.into(), grey)].into(),
+    };
+    weights.save(folder.path().join("model.safetensors")).unwrap();
+    let message = models::detector(&folder).err().unwrap().to_string();
+    let cause = format!("`{name}` has shape [64, 1, 7, 7], but the network needs [64, 3, 7, 7]");
+    assert!(message.ends_with(&cause), "{message}");
+}

@@ -58,35 +58,41 @@ pub(super) fn link(
 
 /// Gives each short-lived piece to the stable identity in whose k-means cluster it falls, if it
 /// fits into one of that identity's gaps. Otherwise it is an impostor, and keeps an id of its own.
+/// `pieces` come in order of their first frames, as [`link`] leaves them.
 pub(super) fn gather(
     pieces: Vec<Piece>,
     scale: &LikenessScale,
     matching: &MatchConfig,
 ) -> Vec<Piece> {
-    let seconds = |piece: &Piece| piece.last().place.time.seconds_since(piece.first().place.time);
-    let (mut people, scraps): (Vec<_>, Vec<_>) =
-        pieces.into_iter().partition(|piece| seconds(piece) >= STABLE);
-    let stable = people.len();
-    for scrap in scraps {
-        let hosts: Vec<(usize, f64)> = (0..stable)
-            .filter_map(|host| Some((host, fits_gap(&people[host], &scrap, matching)?)))
+    // Only the stable identities that have not yet ended can have a gap round a piece.
+    let (mut people, mut open) = (Vec::<Piece>::new(), Vec::<usize>::new());
+    for piece in pieces {
+        open.retain(|&host| people[host].last().frame > piece.first().frame);
+        if piece.last().place.time.seconds_since(piece.first().place.time) >= STABLE {
+            open.push(people.len());
+            people.push(piece);
+            continue;
+        }
+        let hosts: Vec<(usize, f64)> = (open.iter())
+            .filter_map(|&host| Some((host, fits_gap(&people[host], &piece, matching)?)))
             .collect();
-        let seeds: Vec<_> =
-            hosts.iter().map(|&(host, _)| people[host].looks.mean.clone()).collect();
-        let points: Vec<_> = scrap.crops().chain(seeds.iter().map(Vec::as_slice)).collect();
-        let host =
-            (!hosts.is_empty()).then(|| kmeans(&points, seeds.clone())).and_then(|clusters| {
-                let own = &clusters[..clusters.len() - seeds.len()];
-                let votes = |cluster: &usize| own.iter().filter(|own| *own == cluster).count();
-                (0..hosts.len()).max_by_key(votes).map(|cluster| hosts[cluster])
-            });
-        let looks = |host: usize| scale.evidence(people[host].looks.likeness(&scrap.looks.mean));
+        let seeds = hosts.iter().map(|&(host, _)| people[host].looks.mean.clone());
+        let host = likeliest_cluster(&piece, seeds.collect()).map(|cluster| hosts[cluster]);
+        let looks = |host: usize| scale.evidence(people[host].looks.likeness(&piece.looks.mean));
         match host.filter(|&(host, path)| path + looks(host) >= matching.min_evidence) {
-            Some((host, _)) => people[host].absorb(scrap),
-            None => people.push(scrap),
+            Some((host, _)) => people[host].absorb(piece),
+            None => people.push(piece),
         }
     }
     people
+}
+
+/// The seed whose k-means cluster takes most of the crops of `scrap`, if there is a seed.
+fn likeliest_cluster(scrap: &Piece, seeds: Vec<Vec<f32>>) -> Option<usize> {
+    let points: Vec<_> = scrap.crops().chain(seeds.iter().map(Vec::as_slice)).collect();
+    let clusters = (!seeds.is_empty()).then(|| kmeans(&points, seeds.clone()))?;
+    let own = &clusters[..clusters.len() - seeds.len()];
+    (0..seeds.len()).max_by_key(|cluster| own.iter().filter(|own| *own == cluster).count())
 }
 
 /// The mean evidence of the paths into and out of `scrap`, if it lies within one gap of `host`.

@@ -82,13 +82,15 @@ fn zeros_and_nans_are_not_learned() {
 }
 
 #[test]
-fn an_embedding_of_another_length_is_refused_and_changes_nothing() {
+fn an_embedding_of_another_length_is_refused_without_a_trace_until_a_reset() {
     let mut gallery = gallery();
     run(&mut gallery, 0..1, |frame| vec![walker(1, 0, frame, 0.0)]);
     let error =
         gallery.identify(time(1), &[walker(2, 0, 1, 0.0).with_embedding(vec![1.0])]).unwrap_err();
     assert_eq!(error.to_string(), "track 2 has an embedding of 1 numbers, but earlier ones have 8");
     assert_eq!(gallery.remembered(), 1);
+    gallery.reset();
+    assert!(gallery.identify(time(0), &[walker(2, 0, 1, 0.0).with_embedding(vec![1.0])]).is_ok());
 }
 
 #[test]
