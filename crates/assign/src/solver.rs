@@ -2,7 +2,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::Matching;
 use crate::augment::Augmenter;
-use crate::dense::{DenseBuffers, DenseFrontier};
+use crate::dense::DenseSolver;
 use crate::sparse::SparseFrontier;
 
 /// What makes one matching better than another.
@@ -62,7 +62,7 @@ pub enum AssignError {
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     augmenter: Augmenter,
-    dense: DenseBuffers,
+    dense: DenseSolver,
     sparse: SparseFrontier,
     transposed: Vec<f64>,
 }
@@ -96,10 +96,8 @@ impl Solver {
         } else {
             (rows, columns, costs)
         };
-        let (augmenter, buffers) = (&mut self.augmenter, &mut self.dense);
-        dispatch!(Level::new(), simd => {
-            augmenter.solve(rows, columns, limit, &mut DenseFrontier::new(simd, costs, columns, buffers))
-        });
+        let (augmenter, dense) = (&mut self.augmenter, &mut self.dense);
+        dispatch!(Level::new(), simd => dense.solve(simd, [rows, columns], costs, limit, augmenter));
         if is_tall {
             self.augmenter.matching.transpose();
         }
@@ -120,7 +118,10 @@ impl Solver {
         }
         let limit = goal.limit()?;
         self.sparse.load(rows, columns, pairs, limit);
-        self.augmenter.solve(rows, columns, limit, &mut self.sparse);
+        self.augmenter.reset(rows, columns);
+        for row in 0..rows {
+            self.augmenter.add(row, limit, &mut self.sparse);
+        }
         Ok(&self.augmenter.matching)
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::augment::{Frontier, Reached};
+use crate::augment::{Closed, Frontier, Reached};
 use crate::{Matching, Pair};
 
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,8 @@ pub(crate) struct SparseFrontier {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Column {
-    /// The search that last reached it; the other fields are stale for any other.
+    price: f64,
+    /// The search that last reached it; the fields below are stale for any other.
     search: Option<usize>,
     /// NaN once closed.
     distance: f64,
@@ -45,11 +46,13 @@ impl SparseFrontier {
         self.columns.resize(columns, Column::default());
     }
 
-    fn relax(&mut self, row: usize, offset: f64, prices: &[f64], matching: &Matching) {
+    fn relax(&mut self, row: usize, offset: f64, matching: &Matching) {
         for &(column, cost) in &self.entries[self.starts[row]..self.starts[row + 1]] {
-            let (known, distance) = (&mut self.columns[column], cost - prices[column] + offset);
+            let known = &mut self.columns[column];
+            let distance = cost - known.price + offset;
             if known.search != Some(self.search) || distance < known.distance {
-                *known = Column { search: Some(self.search), distance, reached_from: row };
+                *known =
+                    Column { search: Some(self.search), distance, reached_from: row, ..*known };
                 let is_free = matching.row_of(column).is_none();
                 self.open.push(Open { reached: Reached { column, distance }, is_free });
             }
@@ -64,10 +67,10 @@ impl SparseFrontier {
 }
 
 impl Frontier for SparseFrontier {
-    fn start(&mut self, row: usize, prices: &[f64], matching: &Matching) -> Option<Reached> {
+    fn start(&mut self, row: usize, matching: &Matching) -> Option<Reached> {
         // Most rows of a gated problem get their first choice, which needs no heap.
         let best = (self.entries[self.starts[row]..self.starts[row + 1]].iter())
-            .map(|&(column, cost)| Reached { column, distance: cost - prices[column] })
+            .map(|&(column, cost)| Reached { column, distance: cost - self.columns[column].price })
             .reduce(|best, other| if other.distance < best.distance { other } else { best })?;
         if matching.row_of(best.column).is_none() {
             self.columns[best.column].reached_from = row;
@@ -75,25 +78,23 @@ impl Frontier for SparseFrontier {
         }
         self.search = row;
         self.open.clear();
-        self.relax(row, 0.0, prices, matching);
+        self.relax(row, 0.0, matching);
         self.nearest()
     }
 
-    fn advance(
-        &mut self,
-        closed: usize,
-        row: usize,
-        offset: f64,
-        prices: &[f64],
-        matching: &Matching,
-    ) -> Option<Reached> {
-        self.columns[closed].distance = f64::NAN;
-        self.relax(row, offset, prices, matching);
+    fn advance(&mut self, closed: Closed, offset: f64, matching: &Matching) -> Option<Reached> {
+        let (Reached { column, .. }, row) = closed;
+        self.columns[column].distance = f64::NAN;
+        self.relax(row, offset, matching);
         self.nearest()
     }
 
     fn reached_from(&self, column: usize) -> usize {
         self.columns[column].reached_from
+    }
+
+    fn lower_price(&mut self, column: usize, by: f64) {
+        self.columns[column].price -= by;
     }
 }
 

@@ -28,6 +28,9 @@ impl Problem {
     fn value(&self, matching: &Matching) -> Value {
         matching.pairs().fold((0, 0.0), |value, (row, column)| {
             assert_eq!(matching.row_of(column), Some(row));
+            let limit = if let Goal::Below(limit) = self.goal { limit } else { f64::INFINITY };
+            let cost = self.costs[row * self.columns + column];
+            assert!(cost.is_finite() && cost < limit);
             self.with_pair(value, row, column)
         })
     }
@@ -72,6 +75,25 @@ fn problems(most_rows: usize, most_columns: usize) -> impl Strategy<Value = Prob
     )
 }
 
+/// Square and nearly square problems with few forbidden pairs or none, where prices do the work.
+fn full_problems(most: usize) -> impl Strategy<Value = Problem> {
+    let below = (0..4_u8).prop_map(|limit| Goal::Below(limit.into()));
+    let goal = prop_oneof![3 => Just(Goal::MostPairs), 1 => below];
+    (1..=most, prop_oneof![3 => Just(0), 1 => 1..3_usize], 0..3_u32, any::<bool>(), goal)
+        .prop_flat_map(|(rows, extra, gaps, is_whole, goal)| {
+            let allowed =
+                (-1.0..5.0_f64).prop_map(move |cost| if is_whole { cost.floor() } else { cost });
+            let cost = prop_oneof![2 => allowed, gaps => Just(f64::NEG_INFINITY)];
+            let columns = rows + extra;
+            prop::collection::vec(cost, rows * columns).prop_map(move |costs| Problem {
+                rows,
+                columns,
+                costs,
+                goal,
+            })
+        })
+}
+
 fn assert_equally_good(a: Value, b: Value) {
     assert_eq!(a.0, b.0);
     assert_abs_diff_eq!(a.1, b.1, epsilon = 1e-9);
@@ -86,14 +108,14 @@ proptest! {
     })]
 
     #[test]
-    fn no_matching_is_better(problem in prop_oneof![problems(7, 7), problems(4, 18), problems(12, 4)]) {
+    fn no_matching_is_better(problem in prop_oneof![problems(7, 7), problems(4, 18), problems(12, 4), full_problems(6)]) {
         for value in problem.solved_both_ways(&mut Solver::new()) {
             assert_equally_good(value, problem.exhaustive(0, 0));
         }
     }
 
     #[test]
-    fn a_used_solver_gives_equal_totals_dense_and_sparse(first in problems(9, 9), second in problems(30, 30)) {
+    fn a_used_solver_gives_equal_totals_dense_and_sparse(first in problems(9, 9), second in prop_oneof![problems(30, 30), full_problems(40)]) {
         let mut solver = Solver::new();
         first.solved_both_ways(&mut solver);
         let [dense, sparse] = second.solved_both_ways(&mut solver);
@@ -101,7 +123,19 @@ proptest! {
     }
 
     #[test]
-    fn costs_that_overflow_still_give_a_matching(mut problem in problems(12, 12)) {
+    fn huge_costs_that_can_be_avoided_cost_no_precision(mut problem in full_problems(12)) {
+        problem.goal = Goal::MostPairs;
+        let [expected, _] = problem.solved_both_ways(&mut Solver::new());
+        if expected.0.unsigned_abs() as usize == problem.rows {
+            problem.costs.iter_mut().filter(|cost| !cost.is_finite()).for_each(|cost| *cost = 1e30);
+            for value in problem.solved_both_ways(&mut Solver::new()) {
+                assert_equally_good(value, expected);
+            }
+        }
+    }
+
+    #[test]
+    fn costs_that_overflow_still_give_a_matching(mut problem in prop_oneof![problems(12, 12), full_problems(12)]) {
         problem.costs.iter_mut().for_each(|cost| *cost *= f64::MAX / 10.0);
         for (count, _) in problem.solved_both_ways(&mut Solver::new()) {
             prop_assert!(count.unsigned_abs() as usize <= problem.rows.min(problem.columns));
