@@ -89,7 +89,6 @@ impl Baseline {
         let life = LifeSettings {
             existence: Existence::Probability { decay },
             lifetime: 60.0,
-            tentative_lifetime: 60.0,
             report_coasting: 60.0,
             ..LifeSettings::default()
         };

@@ -37,8 +37,6 @@ pub(crate) struct Update {
 #[derive(Clone, Debug)]
 pub struct LearnedModel {
     plain: BoxModel,
-    /// The plain model's, for new tracks and for height.
-    diffusion: Vector3<f64>,
     workspace: RefCell<Workspace>,
     /// Is sent every update, in training.
     pub(crate) listener: Option<Sender<Update>>,
@@ -65,10 +63,8 @@ impl Workspace {
 impl LearnedModel {
     /// Checks `motion`, the settings of the filter that `network` corrects.
     pub fn new(network: MotionNetwork, motion: BoxMotion) -> Result<Self, SettingError> {
-        let axes = Vector3::new(1.0, 1.0, motion.vertical_share.powi(2));
         let (plain, clues, features, outputs) = Default::default();
         Ok(Self {
-            diffusion: axes * motion.process_noise.powi(2),
             plain: BoxModel::new(motion)?,
             workspace: RefCell::new(Workspace { network, plain, clues, features, outputs }),
             listener: None,
@@ -80,7 +76,7 @@ impl LearnedModel {
     fn as_newcomer(&self, state: &LearnedState) -> Option<(BoxState, f64)> {
         let (newcomer, mut plain) = (state.newcomer.as_ref()?, state.plain);
         plain.center = newcomer.filter;
-        plain.center.predict(state.unseen, self.diffusion);
+        plain.center.predict(state.unseen, self.plain.diffusion());
         Some((plain, newcomer.cost))
     }
 
@@ -132,7 +128,7 @@ impl MotionModel for LearnedModel {
                 record: Record::default(),
                 belief: plain.center,
                 acceleration: Vector2::zeros(),
-                diffusion: self.diffusion.x,
+                diffusion: self.plain.diffusion().x,
                 unseen: 0.0,
             }
         })
@@ -142,7 +138,8 @@ impl MotionModel for LearnedModel {
         let [moved, sped, left] = fading(seconds);
         for state in states {
             self.plain.predict(std::slice::from_mut(&mut state.plain), seconds);
-            let diffusion = Vector3::new(state.diffusion, state.diffusion, self.diffusion.z);
+            let diffusion =
+                Vector3::new(state.diffusion, state.diffusion, self.plain.diffusion().z);
             state.belief.predict(seconds, diffusion);
             let (shift, push) = (state.acceleration * moved, state.acceleration * sped);
             state.belief.mean += Vector6::new(shift.x, shift.y, 0.0, push.x, push.y, 0.0);

@@ -73,10 +73,11 @@ impl Tracker for PublishedTracker {
 
         let mut tracks = Vec::new();
         for (slot, place) in places(&self.positions).into_iter().enumerate() {
-            let Some(known) = (self.existence[slot] >= EXISTS).then_some(self.ids[slot].take())
-            else {
+            // A slot that falls empty loses its id.
+            let known = self.ids[slot].take();
+            if self.existence[slot].is_nan() || self.existence[slot] < EXISTS {
                 continue;
-            };
+            }
             self.ids_given += u64::from(known.is_none());
             let id = *self.ids[slot].insert(known.unwrap_or(TrackId(self.ids_given)));
             let detection = Some(likeliest(&choices[slot])).filter(|&it| it < detections.len());

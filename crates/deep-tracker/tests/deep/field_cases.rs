@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
+use std::f64::consts::PI;
 
+use approx::assert_abs_diff_eq;
 use deep_tracker::LearnedTracker;
 use kalman_assoc::nalgebra::Matrix3;
-use kalman_assoc::{TrackError, Tracker};
+use kalman_assoc::{Box3, Class, Detection, TrackError, TrackState, Tracker};
 
 use crate::{at, point};
 
@@ -24,6 +26,25 @@ fn the_same_settings_follow_0_to_40_metres_a_second_at_2_to_30_hz_with_frames_lo
         }
         assert_eq!(ids.len(), 1, "{rate} Hz, {speed} m/s");
     }
+}
+
+#[test]
+fn a_car_keeps_its_id_heading_and_class_through_flicker_and_coasts_in_an_empty_frame() {
+    let mut tracker = LearnedTracker::default();
+    for frame in 0..30 {
+        let (yaw, class) = if frame % 4 == 3 { (PI, Class::Other) } else { (0.0, Class::Car) };
+        let shape = Box3::new([f64::from(frame), 0.0, 0.8], [4.5, 1.8, 1.6], yaw);
+        let seen = [Detection::new(shape).with_class(class)];
+        let tracks = tracker.update(at(0.1 * f64::from(frame)), &seen).unwrap();
+        assert_eq!(tracks.len(), usize::from(frame >= 2));
+        for track in tracks {
+            assert_eq!((track.id.0, track.class, track.detection), (1, Class::Car, Some(0)));
+            assert_abs_diff_eq!(track.shape.yaw, 0.0, epsilon = 1e-9);
+        }
+    }
+    let hidden = tracker.update(at(3.0), &[]).unwrap().remove(0);
+    assert_eq!((hidden.state, hidden.detection), (TrackState::Coasting, None));
+    assert_abs_diff_eq!(hidden.shape.center.x, 30.0, epsilon = 0.1);
 }
 
 #[test]

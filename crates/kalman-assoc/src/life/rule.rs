@@ -29,6 +29,7 @@ const THESIS_PROBABILITIES: (f64, f64) = (0.5, 0.2);
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Existence {
     /// Seconds of evidence: a certain detection adds the time step, a weak one less, and a miss takes some away.
+    /// A young track gets only a share of `lifetime`, and one that lives on lone detections only `tentative_lifetime`.
     Evidence,
     /// The LiDAR thesis's rule. A track is confirmed at birth with a probability of 0.5 and ends below
     /// 0.2. Each miss multiplies the probability by `decay`, and each hit does so to its complement.
@@ -47,7 +48,8 @@ pub struct LifeSettings {
     pub confirm_after: f64,
     /// How far a track must also have moved from where it was first seen; 0 for no such need.
     pub min_travel: f64,
-    /// How long a confirmed track lives unseen. One that was seen for less than a second gets that share of it.
+    /// How long a confirmed track lives unseen. Under [`Existence::Evidence`], one that was seen for
+    /// less than a second gets that share of it.
     pub lifetime: f64,
     /// How long a tentative track lives unseen.
     pub tentative_lifetime: f64,
@@ -152,13 +154,17 @@ impl LifeSettings {
     /// Whether a track that has gone `unseen` for that long lives on.
     #[inline]
     pub(crate) fn keeps(&self, history: &History, unseen: f64) -> bool {
-        let lifetime = match history.id {
-            Some(_) if history.strays < STRAYS => (self.lifetime * history.seen_for / MATURITY)
+        let lifetime = match self.existence {
+            Existence::Probability { .. } if history.evidence < THESIS_PROBABILITIES.1 => {
+                return false;
+            }
+            _ if history.id.is_none() => self.tentative_lifetime,
+            Existence::Probability { .. } => self.lifetime,
+            Existence::Evidence if history.strays >= STRAYS => self.tentative_lifetime,
+            Existence::Evidence => (self.lifetime * history.seen_for / MATURITY)
                 .max(self.tentative_lifetime)
                 .min(self.lifetime),
-            _ => self.tentative_lifetime,
         };
         unseen <= lifetime + SLACK
-            && (self.existence == Existence::Evidence || history.evidence >= THESIS_PROBABILITIES.1)
     }
 }

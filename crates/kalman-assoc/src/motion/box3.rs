@@ -103,6 +103,11 @@ impl<const N: usize> BoxModel<N> {
         })
     }
 
+    /// The variance that the highest derivative gains in a second on each axis, before a track adapts it.
+    pub fn diffusion(&self) -> Vector3<f64> {
+        self.diffusion
+    }
+
     #[inline]
     fn noise(&self, detection: &Detection, jitter: &Jitter) -> Matrix3<f64> {
         match detection.covariance {

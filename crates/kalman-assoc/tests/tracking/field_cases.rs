@@ -53,8 +53,12 @@ fn tracks_expire_over_a_gap_of_an_hour_or_of_centuries() {
 
 #[test]
 fn two_trackers_number_their_tracks_independently() {
-    for mut tracker in [BoxTracker::default(), BoxTracker::default()] {
-        assert_eq!(ids(&run(&mut tracker, 0..5, |_, _| vec![point(0.0, 0.0)])), [1]);
+    let mut trackers = [BoxTracker::default(), BoxTracker::default()];
+    for (turn, expected) in [(0, &[1][..]), (1, &[1, 2])] {
+        for tracker in &mut trackers {
+            let scene = |_, _| Vec::from_iter((0..=turn).map(|i| point(f64::from(50 * i), 0.0)));
+            assert_eq!(ids(&run(tracker, 5 * turn..5 * turn + 5, scene)), expected);
+        }
     }
 }
 
@@ -96,7 +100,8 @@ fn a_first_heading_that_was_back_to_front_is_outvoted() {
 fn a_million_exact_updates_far_from_the_origin_leave_the_covariance_positive() {
     let mut tracker = BoxTracker::default();
     let exact = [point(5e6, 5e6).with_covariance(Matrix3::zeros())];
-    (0..1_000_000).for_each(|frame| _ = tracker.update(at(f64::from(frame) / 10.0), &exact));
+    (0..1_000_000)
+        .for_each(|frame| _ = tracker.update(at(f64::from(frame) / 10.0), &exact).unwrap());
     let track = &tracker.update(at(1e5), &exact).unwrap()[0];
     assert!(
         track.position_covariance.cholesky().is_some()

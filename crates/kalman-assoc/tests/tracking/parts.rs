@@ -95,6 +95,17 @@ fn kalman_hu_adj_rejects_far_matches_and_ends_a_new_track_at_its_third_miss() {
 }
 
 #[test]
+fn kalman_hu_adj_keeps_a_track_that_lives_on_lone_detections() {
+    let mut tracker = Baseline::KalmanHuAdj.tracker(LastSeen);
+    let frames = Vec::from_iter((0..12).map(|second| {
+        let seen = Vec::from_iter((second % 3 == 0).then(|| point(0.0, 0.0)));
+        tracker.update(at(second.into()), &seen).unwrap()
+    }));
+    assert_eq!(ids(&frames), [1]);
+    assert!(frames.iter().all(|tracks| tracks.len() == 1));
+}
+
+#[test]
 fn between_key_frames_tracks_follow_what_they_are_given_and_are_not_missed() {
     let (mut tracker, mut frames) = (BoxTracker::default(), Vec::new());
     for (frame, t) in (0..30).map(|frame| (frame, f64::from(frame) / 10.0)) {

@@ -20,6 +20,7 @@ fn an_equal_or_late_time_is_refused_and_keeps_every_track() {
             error.to_string(),
             format!("time {seconds} s is not after the previous frame's 0.9 s")
         );
+        assert_eq!(tracker.predict(at(seconds))[0].shape, tracker.predict(at(0.9))[0].shape);
     }
     assert_eq!(tracker.save(), tracking_one().save());
 }
