@@ -71,8 +71,6 @@ struct Metadata {
 impl Weights {
     /// Parses the bytes of a weights file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        let malformed =
-            |error: safetensors::SafeTensorError| WeightsError::NotSafetensors(error.to_string());
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(malformed)?;
         let metadata = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
         let Metadata { version, kind, description } = metadata
@@ -81,16 +79,7 @@ impl Weights {
         if version != FORMAT_VERSION {
             return Err(WeightsError::Version(version));
         }
-        let mut tensors = BTreeMap::new();
-        for (name, view) in SafeTensors::deserialize(bytes).map_err(malformed)?.iter() {
-            let values: Vec<f32> =
-                view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-            if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
-                return Err(WeightsError::Values(name.to_owned()));
-            }
-            tensors.insert(name.to_owned(), Array { shape: view.shape().to_vec(), values });
-        }
-        Ok(Self { kind, description, tensors })
+        Ok(Self { kind, description, tensors: read_tensors(bytes, |_| true)? })
     }
 
     /// The bytes of a weights file.
@@ -153,6 +142,28 @@ impl Weights {
         }
         Ok(&array.values)
     }
+}
+
+fn malformed(error: safetensors::SafeTensorError) -> WeightsError {
+    WeightsError::NotSafetensors(error.to_string())
+}
+
+/// The tensors of a safetensors file whose type `is_wanted`. They must all hold finite 32-bit floats.
+pub(crate) fn read_tensors(
+    bytes: &[u8],
+    is_wanted: fn(Dtype) -> bool,
+) -> Result<BTreeMap<String, Array>, WeightsError> {
+    let (file, mut tensors) =
+        (SafeTensors::deserialize(bytes).map_err(malformed)?, BTreeMap::new());
+    for (name, view) in file.iter().filter(|(_, view)| is_wanted(view.dtype())) {
+        let values: Vec<f32> =
+            view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
+            return Err(WeightsError::Values(name.to_owned()));
+        }
+        tensors.insert(name.to_owned(), Array { shape: view.shape().to_vec(), values });
+    }
+    Ok(tensors)
 }
 
 fn in_file<T>(

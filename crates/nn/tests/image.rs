@@ -1,4 +1,4 @@
-//! A network's input, and hub names.
+//! A network's input, hub names and pretrained weights.
 #![cfg(feature = "image")]
 
 use std::path::Path;
@@ -73,4 +73,17 @@ fn a_mistyped_path_is_not_taken_for_a_hub_name() {
     ] {
         assert_eq!(hub_name(Path::new(path)), None, "{path}");
     }
+}
+
+#[cfg(feature = "resnet")]
+#[test]
+fn pretrained_weights_that_hold_nan_are_refused_by_name() {
+    use perception_nn::{Array, Weights};
+
+    let folder = tempfile::tempdir().unwrap();
+    let tensors = [("bn1.bias".to_owned(), Array { shape: vec![1], values: vec![f32::NAN] })];
+    let weights = Weights { kind: String::new(), description: ().into(), tensors: tensors.into() };
+    weights.save(folder.path().join("model.safetensors")).unwrap();
+    let refusal = perception_nn::image::pretrained_weights(folder.path()).unwrap_err();
+    assert!(refusal.to_string().ends_with("tensor `bn1.bias` must hold finite 32-bit floats"));
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use burn::tensor::{Device, Tensor, TensorData};
 use hf_hub::HFClientSync;
-use safetensors::{Dtype, SafeTensors};
+use safetensors::Dtype;
 use serde::de::DeserializeOwned;
 
 use super::{ModelError, hub_name};
 use crate::train::Parameters;
-use crate::{Array, Weights, WeightsError};
+use crate::weights::read_tensors;
+use crate::{Weights, WeightsError};
 
 /// File `name` of `model`: in that folder if there is one, else in the hub's cache, else downloaded.
 fn fetch(model: &Path, name: &str) -> Result<PathBuf, ModelError> {
@@ -47,25 +48,10 @@ pub fn pretrained_config<T: DeserializeOwned>(model: &Path) -> Result<T, ModelEr
 
 /// The `model.safetensors` of a folder or of a hub name.
 pub fn pretrained_weights(model: &Path) -> Result<Weights, ModelError> {
-    read(model, "model.safetensors", |bytes| {
-        let file = SafeTensors::deserialize(bytes)
-            .map_err(|error| WeightsError::NotSafetensors(error.to_string()))?;
-        // PyTorch saves a count of batches with each normalisation.
-        let tensors = file.iter().filter(|(_, view)| view.dtype() != Dtype::I64);
-        let tensors = tensors.map(|(name, view)| {
-            if view.dtype() != Dtype::F32 {
-                return Err(WeightsError::Values(name.to_owned()));
-            }
-            let values = view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-            Ok((name.to_owned(), Array { shape: view.shape().to_vec(), values: values.collect() }))
-        });
-        let tensors = tensors.collect::<Result<_, WeightsError>>()?;
-        Ok::<_, WeightsError>(Weights {
-            kind: "pretrained network".into(),
-            description: ().into(),
-            tensors,
-        })
-    })
+    // PyTorch saves a count of batches with each normalisation.
+    let floats = |bytes: &[u8]| read_tensors(bytes, |dtype| dtype != Dtype::I64);
+    let tensors = read(model, "model.safetensors", floats)?;
+    Ok(Weights { kind: "pretrained network".into(), description: ().into(), tensors })
 }
 
 /// Where a network that is written in burn gets its tensors, to infer or to learn.
