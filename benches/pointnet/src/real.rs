@@ -19,8 +19,6 @@ pub struct RealObject {
     pub points: Vec<Point>,
     /// Its place in [`CLASSES`].
     pub label: usize,
-    /// The data set's own name for its class.
-    pub name: String,
     /// The scan that it was cut from.
     pub scan: String,
     /// Whether its scan is one of the every second that were kept out of sight during development.
@@ -65,13 +63,7 @@ pub fn objects(data: &Path) -> Result<Vec<RealObject>> {
             let points: Vec<Point> = points.filter(|point| point[2] > floor).collect();
             if points.len() >= MIN_POINTS {
                 let held_out = scans.range(..row.frame.as_str()).count() % 2 == 1;
-                objects.push(RealObject {
-                    points,
-                    label,
-                    name: row.class.clone(),
-                    scan: row.frame.clone(),
-                    held_out,
-                });
+                objects.push(RealObject { points, label, scan: row.frame.clone(), held_out });
             }
         }
     }

@@ -1,10 +1,7 @@
-use std::path::Path;
-
 use perception_core::{AsPoints, Class, ClassScores, Classifier, PointCloud, Scan, StageError};
-use perception_nn::{Weights, WeightsError};
 
-use crate::model::{CLASSIFIER, Model};
-use crate::{Description, FeatureMismatch};
+use crate::FeatureMismatch;
+use crate::model::{CLASSIFIER, Model, constructors};
 
 /// Fewer distinct points than this have no shape to tell.
 const MIN_POINTS: usize = 5;
@@ -37,30 +34,7 @@ pub struct PointClassifier {
 }
 
 impl PointClassifier {
-    /// The weights file of [`embedded`](Self::embedded).
-    pub const EMBEDDED: &[u8] = include_bytes!("../weights/classifier.safetensors");
-
-    /// The shipped network, which tells pedestrian, cyclist, car, animal and other apart.
-    pub fn embedded() -> Self {
-        Weights::from_bytes(Self::EMBEDDED)
-            .and_then(|weights| Self::new(&weights))
-            .expect("the shipped weights are valid")
-    }
-
-    /// A network from the file that training wrote.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        Weights::load(path, |weights| Self::new(&weights))
-    }
-
-    /// A network from weights in memory.
-    pub fn new(weights: &Weights) -> Result<Self, WeightsError> {
-        Ok(Self { model: Model::new(weights, CLASSIFIER)?, object: PointCloud::default() })
-    }
-
-    /// Its design and classes.
-    pub fn description(&self) -> &Description {
-        &self.model.description
-    }
+    constructors!(CLASSIFIER, "../weights/classifier.safetensors", object);
 
     /// Each class's probability. Points that are not finite are skipped. The answer is empty for
     /// fewer than five distinct points, and for an object much larger than any in training.

@@ -59,7 +59,9 @@ impl Design {
         matches!(self.output, Output::Points(_))
     }
 
-    pub(crate) fn check(&self) -> Result<(), SettingError> {
+    /// Refuses sizes that no network can have. The other methods, and [`Batch`](crate::Batch), may
+    /// panic on a design that fails this; loading and training check it themselves.
+    pub fn check(&self) -> Result<(), SettingError> {
         let layers = |widths: &[usize], fewest| {
             check_range("layers", widths.len(), fewest..=16)?;
             widths.iter().try_for_each(|&width| check_range("widths", width, 1..=MAX_WIDTH))

@@ -78,6 +78,39 @@ pub(crate) fn most_probable(probabilities: &[f32]) -> usize {
         .fold(0, |best, i| if probabilities[i] > probabilities[best] { i } else { best })
 }
 
+/// The ways to make a network of this kind, for a type that holds a `model` and one `buffer`.
+macro_rules! constructors {
+    ($kind:expr, $shipped:literal, $buffer:ident) => {
+        /// The weights file of [`embedded`](Self::embedded).
+        pub const EMBEDDED: &[u8] = include_bytes!($shipped);
+
+        /// The shipped network, which tells pedestrian, cyclist, car, animal and other apart.
+        pub fn embedded() -> Self {
+            perception_nn::Weights::from_bytes(Self::EMBEDDED)
+                .and_then(|weights| Self::new(&weights))
+                .expect("the shipped weights are valid")
+        }
+
+        /// A network from the file that training wrote.
+        pub fn load(
+            path: impl AsRef<std::path::Path>,
+        ) -> Result<Self, perception_nn::WeightsError> {
+            perception_nn::Weights::load(path, |weights| Self::new(&weights))
+        }
+
+        /// A network from weights in memory.
+        pub fn new(weights: &perception_nn::Weights) -> Result<Self, perception_nn::WeightsError> {
+            Ok(Self { model: Model::new(weights, $kind)?, $buffer: Default::default() })
+        }
+
+        /// Its design and classes.
+        pub fn description(&self) -> &crate::Description {
+            &self.model.description
+        }
+    };
+}
+pub(crate) use constructors;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub description: Description,

@@ -1,14 +1,9 @@
-use std::path::Path;
+use perception_core::{AsPoints, Class, ClassScores, Classifier, PointCloud, Scan, StageError};
 
-use perception_core::{
-    AsPoints, Class, ClassScores, Classifier, Point, PointCloud, Scan, StageError,
-};
-use perception_nn::{Weights, WeightsError};
-
+use crate::FeatureMismatch;
 use crate::input::is_usable;
-use crate::model::{Model, SEGMENTER, most_probable};
+use crate::model::{Model, SEGMENTER, constructors, most_probable};
 use crate::neighbours::Tree;
-use crate::{Description, FeatureMismatch};
 
 /// Gives each point of a scene a class. Points are in metres with z up.
 ///
@@ -25,30 +20,7 @@ pub struct Segmenter {
 pub struct Segmentation<'a>(&'a Segmenter);
 
 impl Segmenter {
-    /// The weights file of [`embedded`](Self::embedded).
-    pub const EMBEDDED: &[u8] = include_bytes!("../weights/segmenter.safetensors");
-
-    /// The shipped network, for pedestrian, cyclist, car, animal and other (the background).
-    pub fn embedded() -> Self {
-        Weights::from_bytes(Self::EMBEDDED)
-            .and_then(|weights| Self::new(&weights))
-            .expect("the shipped weights are valid")
-    }
-
-    /// A network from the file that training wrote.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        Weights::load(path, |weights| Self::new(&weights))
-    }
-
-    /// A network from weights in memory.
-    pub fn new(weights: &Weights) -> Result<Self, WeightsError> {
-        Ok(Self { model: Model::new(weights, SEGMENTER)?, rows: Vec::new() })
-    }
-
-    /// Its design and classes.
-    pub fn description(&self) -> &Description {
-        &self.model.description
-    }
+    constructors!(SEGMENTER, "../weights/segmenter.safetensors", rows);
 
     /// Segments a scene. Past the design's `max_points`, a point that is left out takes the answer
     /// of the nearest that is not. A network that takes features refuses.
@@ -77,12 +49,7 @@ impl Segmenter {
         for (row, point) in self.rows.iter_mut().zip(points.iter()) {
             if row.is_none() && is_usable(point, &[]) {
                 let seen = seen.get_or_insert_with(|| {
-                    Tree::new(
-                        &sources
-                            .iter()
-                            .map(|&index| points[index as usize])
-                            .collect::<Vec<Point>>(),
-                    )
+                    Tree::new(&Vec::from_iter(sources.iter().map(|&index| points[index as usize])))
                 });
                 *row = seen.nearest(*point, 1).next().map(|(row, _)| row);
             }

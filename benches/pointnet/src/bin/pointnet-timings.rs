@@ -4,26 +4,13 @@
 //! whole classifications, writes the weights used to WEIGHTS, and prints what a peer needs to run
 //! the same layers.
 
-use std::hint::black_box;
-use std::time::{Duration, Instant};
-
 use anyhow::{Result, bail};
 use perception::io::{Coordinates, read_cloud};
 use perception::pointnet::nn::Weights;
 use perception::pointnet::{Architecture, Batch, PointClassifier, farthest_points};
 use perception_bench_pointnet::inputs;
+use perception_bench_tracking::best_ms;
 use serde_json::{Value, json};
-
-/// The shortest run of `work` in a fifth of a second, in milliseconds.
-fn best_ms<T>(mut work: impl FnMut() -> T) -> f64 {
-    let (start, mut best) = (Instant::now(), Duration::MAX);
-    while start.elapsed() < Duration::from_millis(200) {
-        let run = Instant::now();
-        black_box(work());
-        best = best.min(run.elapsed());
-    }
-    best.as_secs_f64() * 1e3
-}
 
 fn classify(architecture: Architecture, points: usize, weights_file: &str) -> Result<Value> {
     let weights = match architecture {
