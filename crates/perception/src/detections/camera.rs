@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use perception_core::{ImageBox, StereoCalibration, Timestamp, Track, check_range};
+use perception_core::{ImageBox, SettingError, StereoCalibration, Timestamp, Track};
 use perception_io::camera::{list_images, read_rgb};
 use perception_io::detections_csv::Row;
 use perception_io::{Error, Result};
 use stereo_geom::StereoRig;
 use stereo_track::{Figure, Placer, PlacerConfig};
 
-use super::{DEFAULT_RATE, DetectionFile, MAX_RATE, TrackJob, Tracked};
+use super::{DetectionFile, TrackJob, Tracked};
 use crate::camera::{CameraConfig, CameraError, ImageBuilder, StoredSightings, TrackerChoice};
 
 impl TrackJob {
@@ -42,7 +42,7 @@ impl TrackJob {
             TrackerChoice::Kalman(own) => {
                 self.run_with(file, own.tracker()?, figure, describe, progress)
             }
-            TrackerChoice::Learned(_) => Err(perception_core::SettingError::new(
+            TrackerChoice::Learned(_) => Err(SettingError::new(
                 "track",
                 "learned",
                 "kalman or cascade for boxes with depths",
@@ -55,7 +55,8 @@ impl TrackJob {
     }
 
     /// Tracks the image boxes of `file` through the folder of `images`, which bring looks and, between
-    /// key frames, optical flow. `pipeline` is given the `camera` settings. `progress` is told how
+    /// key frames, optical flow. `pipeline` is given the `camera` settings, and the images are evenly
+    /// spaced in time. `progress` is told how
     /// many images are done, and of how many.
     pub fn run_with_images(
         &self,
@@ -64,8 +65,7 @@ impl TrackJob {
         pipeline: ImageBuilder,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Tracked> {
-        let rate = self.rate.or(file.rate).unwrap_or(DEFAULT_RATE);
-        check_range("rate", rate, 0.001..=MAX_RATE)?;
+        let rate = self.rate_of(file)?;
         let (stored, paths) = (StoredSightings::new(file)?, list_images(images)?);
         if let beyond @ 1.. = stored.frames_after(paths.len()) {
             let (count, file) = (paths.len(), file.path.display());

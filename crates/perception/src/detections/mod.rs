@@ -22,7 +22,7 @@ use kalman_assoc::{
     AssociationSettings, Baseline, BoxModel, BoxMotion, Expectation, ImageModel, ImageMotion,
     LifeSettings, MultiTracker, RefineSettings,
 };
-use perception_core::{ImageBox, SettingError, StereoCalibration, Track};
+use perception_core::{ImageBox, SettingError, StereoCalibration, Track, check_range};
 use perception_io::Result;
 use perception_io::detections_csv::Row;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,8 @@ pub struct TrackSettings {
     pub offline: RefineSettings,
     /// The image boxes of 3D tracks.
     pub outline: OutlineSettings,
-    /// Used instead of the others but `offline` where image boxes come with images, or with depths and a calibration.
+    /// Used instead of all the others where image boxes come with images, and of all but `offline`
+    /// where they come with depths and a calibration.
     pub camera: CameraConfig,
 }
 
@@ -131,6 +132,11 @@ impl TrackJob {
             return Err(SettingError::new("tracker", name, expected).into());
         }
         self.run_model(file, image_model, |row| row.image_box, describe_in_image(), progress)
+    }
+
+    fn rate_of(&self, file: &DetectionFile) -> Result<f64, SettingError> {
+        let rate = self.rate.or(file.rate).unwrap_or(DEFAULT_RATE);
+        check_range("rate", rate, 0.001..=MAX_RATE).map(|()| rate)
     }
 
     fn run_model<M: Expectation>(

@@ -8,7 +8,7 @@ use perception_io::detections_csv::Row;
 use perception_io::{Error, Result};
 
 use super::frames::{Frame, Frames};
-use super::{DEFAULT_RATE, DetectionFile, MAX_RATE, TrackJob, Tracked};
+use super::{DetectionFile, TrackJob, Tracked};
 use crate::StageTimes;
 
 impl TrackJob {
@@ -23,9 +23,7 @@ impl TrackJob {
         mut describe: impl FnMut(&Track<M::Shape>, Option<&Row>) -> Option<Row>,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Tracked> {
-        let rate = self.rate.or(file.rate).unwrap_or(DEFAULT_RATE);
-        perception_core::check_range("rate", rate, 0.001..=MAX_RATE)?;
-        let frames = Frames::new(file, rate)?;
+        let frames = Frames::new(file, self.rate_of(file)?)?;
         let mut refiner = Refiner::new(self.settings.offline.clone())?;
         let has_times = file.rows.iter().any(|row| row.time.is_some());
         let mut rows = Vec::new();
