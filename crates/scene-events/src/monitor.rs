@@ -85,18 +85,29 @@ impl Monitor {
 
     fn observe(&mut self, tracks: &[Track]) {
         let mut next = 0;
-        for track in tracks {
+        for (index, track) in tracks.iter().enumerate() {
             // Trackers tend to report in the order of the ids.
             if self.subjects.get(next).is_none_or(|subject| subject.id != track.id) {
-                let found = self.subjects.binary_search_by_key(&track.id, |subject| subject.id);
-                next = found.unwrap_or_else(|slot| {
-                    self.subjects.insert(slot, Subject::new(track.id, self.ledger.now));
-                    slot
-                });
+                if find(&self.subjects, track.id).is_none() {
+                    self.admit(&tracks[index..]);
+                }
+                next = find(&self.subjects, track.id).expect("it has been admitted");
             }
             self.subjects[next].observe(track, &self.site, &mut self.ledger);
             next += 1;
         }
+    }
+
+    /// Takes in all the newcomers among `tracks` at once: one by one, each could move all the others.
+    fn admit(&mut self, tracks: &[Track]) {
+        let known = self.subjects.len();
+        for track in tracks {
+            if find(&self.subjects[..known], track.id).is_none() {
+                self.subjects.push(Subject::new(track.id, self.ledger.now));
+            }
+        }
+        self.subjects.sort_unstable_by_key(|subject| subject.id);
+        self.subjects.dedup_by_key(|subject| subject.id);
     }
 
     fn settle(&mut self) {
@@ -172,4 +183,8 @@ impl Monitor {
     pub fn excludes(&self, shape: &Box3) -> bool {
         self.site.excludes(shape)
     }
+}
+
+fn find(subjects: &[Subject], id: TrackId) -> Option<usize> {
+    subjects.binary_search_by_key(&id, |subject| subject.id).ok()
 }

@@ -2,6 +2,7 @@
 
 use perception_core::{Class, Departure, Timestamp, Track, TrackId, TrackState};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::belief::Belief;
 use crate::geometry::{Place, Segment};
@@ -31,14 +32,15 @@ pub(crate) struct Subject {
     /// When the tracker last reported it, seen or not.
     pub reported: Timestamp,
     pub belief: Belief,
-    pub visits: Vec<Visit>,
+    /// In the order of their zones. They are read in every frame, so the usual few are kept inline.
+    pub visits: SmallVec<[Visit; 2]>,
     pub passages: Vec<Passage>,
     path: Option<Path>,
 }
 
 impl Subject {
     pub fn new(id: TrackId, reported: Timestamp) -> Self {
-        let (visits, passages) = (Vec::new(), Vec::new());
+        let (visits, passages) = Default::default();
         Self { id, reported, belief: Belief::default(), visits, passages, path: None }
     }
 

@@ -98,6 +98,16 @@ fn a_place_that_is_not_a_number_is_no_sighting() {
     assert_eq!(run.said(), ["pedestrian 1 entered yard"]);
 }
 
+#[test]
+fn a_crowd_that_comes_in_falling_order_of_ids_is_counted_once_each() {
+    let crowd = |ids: std::ops::Range<u64>| -> Vec<_> {
+        ids.rev().map(|id| Track { id: TrackId(id / 2), ..person(5.0) }).collect()
+    };
+    let mut run = Run::new(&[YARD]);
+    assert_eq!(run.show(1, &crowd(100_000..200_000)).occupancy(), Some(50_000));
+    assert_eq!(run.show(1, &crowd(0..300_000)).occupancy(), Some(150_000));
+}
+
 proptest! {
     #![proptest_config(cases())]
 
