@@ -43,11 +43,6 @@ impl LidarSim {
         })
     }
 
-    /// From the sensor's axes to the world's as it was mounted, without sway or bumps.
-    pub fn mount_pose(&self) -> Pose {
-        self.config.mount.pose(&self.world)
-    }
-
     /// The next frame.
     pub fn step(&mut self) -> LidarFrame {
         let time = self.sweep as f64 / self.config.rate;
@@ -77,7 +72,8 @@ impl LidarSim {
             Mishap::Bump { time: when, turn } if when <= time => Some(turn),
             _ => None,
         });
-        (bumps.chain([[roll, tilt, 0.0]])).fold(self.mount_pose(), |pose, [roll, tilt, yaw]| {
+        let mounted = self.config.mount.pose(&self.world);
+        (bumps.chain([[roll, tilt, 0.0]])).fold(mounted, |pose, [roll, tilt, yaw]| {
             pose * UnitQuaternion::from_euler_angles(roll, tilt, yaw)
         })
     }

@@ -112,19 +112,15 @@ impl Observer {
     /// The frames from the start of the first path to the end of the last. An object's id is the
     /// index of its path.
     pub fn watch(&self, paths: &[Path], seed: u64) -> Result<Vec<TrackFrame>, SettingError> {
+        self.check()?;
         let samples = || paths.iter().flat_map(|path| &path.samples);
         let Some(&(first, place)) = samples().next() else { return Ok(Vec::new()) };
         let (mut time, end, low, high) = samples()
             .fold((first, first, place, place), |all, one| {
                 (all.0.min(one.0), all.1.max(one.0), all.2.inf(&one.1), all.3.sup(&one.1))
             });
-        check_range("rate", self.rate, 0.01..=1000.0)?;
         check_range("frames", (end - time) * self.rate, 0.0..=MAX_FRAMES)?;
         check_range("start", time, -4e9..=4e9)?;
-        check_range("unevenness", self.unevenness, 0.0..=0.9)?;
-        check_range("noise", self.noise, 0.0..=100.0)?;
-        check_range("drift", self.drift, 0.0..=100.0)?;
-        check_range("clutter", self.clutter, 0.0..=1e4)?;
 
         let dice = &mut Dice::new(seed, 2);
         let mut views: Vec<_> = (paths.iter())
@@ -165,6 +161,17 @@ impl Observer {
             time += step;
         }
         Ok(frames)
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
+        check_range("rate", self.rate, 0.01..=1000.0)?;
+        check_range("unevenness", self.unevenness, 0.0..=0.9)?;
+        check_range("noise", self.noise, 0.0..=100.0)?;
+        check_range("drift", self.drift, 0.0..=100.0)?;
+        check_range("outliers", self.outliers, 0.0..=1.0)?;
+        check_range("misses", self.misses, 0.0..=1.0)?;
+        check_range("occlusions", self.occlusions, 0.0..=1000.0)?;
+        check_range("clutter", self.clutter, 0.0..=1e4)
     }
 
     fn detect(&self, place: Vector2<f64>, view: &View, dice: &mut Dice) -> Detection {

@@ -1,4 +1,4 @@
-use perception_core::{Box3, Class, SettingError, check_range};
+use perception_core::{Box3, SettingError, check_range};
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
@@ -89,18 +89,6 @@ impl Actor {
     /// An actor of `kind` with these waypoints: time, x and y.
     pub fn new(kind: Kind, waypoints: impl Into<Vec<[f64; 3]>>) -> Self {
         Self { kind, waypoints: waypoints.into() }
-    }
-
-    /// The usual body of `class`: an adult, a bicycle, a car, a dog, or else a bin.
-    pub fn of_class(class: &Class, waypoints: impl Into<Vec<[f64; 3]>>) -> Self {
-        let kind = match class {
-            Class::Pedestrian => Kind::Adult,
-            Class::Cyclist => Kind::Bicycle,
-            Class::Car => Kind::Car,
-            Class::Animal => Kind::Dog,
-            _ => Kind::Bin,
-        };
-        Self::new(kind, waypoints)
     }
 }
 

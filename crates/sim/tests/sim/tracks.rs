@@ -49,7 +49,15 @@ fn an_observer_has_the_stated_noise_misses_and_clutter() {
     assert_abs_diff_eq!(seen / (frames.len() * paths.len()) as f64, 0.9, epsilon = 0.02);
     assert_abs_diff_eq!(made_up / frames.len() as f64, 1.0, epsilon = 0.08);
     assert!(frames.windows(2).any(|two| two[1].time.seconds_since(two[0].time) > 0.12));
-    assert_eq!(Observer { rate: f64::NAN, ..observer }.watch(&paths, 1).unwrap_err().field, "rate");
+}
+
+#[test]
+fn an_observer_names_a_bad_setting_such_as_a_percentage_for_a_share() {
+    let refused = |observer: Observer| observer.watch(&[], 1).unwrap_err().field;
+    assert_eq!(refused(Observer { rate: f64::NAN, ..Observer::default() }), "rate");
+    assert_eq!(refused(Observer { misses: 10.0, ..Observer::default() }), "misses");
+    assert_eq!(refused(Observer { outliers: f32::NAN, ..Observer::default() }), "outliers");
+    assert_eq!(refused(Observer { occlusions: -1.0, ..Observer::default() }), "occlusions");
 }
 
 #[test]
