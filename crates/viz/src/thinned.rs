@@ -13,14 +13,12 @@ impl<T> Default for Thinned<T> {
 }
 
 impl<T> Thinned<T> {
-    /// Makes and keeps the next item only if it is due, and says whether it was.
-    pub fn offer(&mut self, make: impl FnOnce() -> T) -> bool {
-        let is_due = self.offered.is_multiple_of(self.stride);
-        self.offered += 1;
-        if is_due {
+    /// Makes and keeps the next item only if it is due.
+    pub fn offer(&mut self, make: impl FnOnce() -> T) {
+        if self.offered.is_multiple_of(self.stride) {
             self.items.push(make());
         }
-        is_due
+        self.offered += 1;
     }
 
     pub fn halve(&mut self) {

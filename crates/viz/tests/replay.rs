@@ -1,8 +1,11 @@
 //! What the page and the picture hold.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use perception_core::{Box3, Class, Origin, Point, Scan, Timestamp, Track, TrackId};
-use perception_viz::{Moment, Replay};
+use perception_core::{
+    Box3, Class, Image, ImageSize, Origin, Point, Scan, StereoCalibration, Timestamp, Track,
+    TrackId,
+};
+use perception_viz::{Moment, Replay, Snapshot};
 use serde_json::Value;
 
 struct Page {
@@ -51,6 +54,26 @@ fn a_long_crowded_recording_makes_a_bounded_page_that_spans_all_of_it() {
     let last = page.header["frames"].as_array().unwrap().last().unwrap();
     assert!(last[0].as_f64().unwrap() > 3598.0);
     assert!(last[1] == 17 && last[2][1].as_u64().unwrap() > 200, "{last}");
+}
+
+#[test]
+fn a_long_film_is_thinned_evenly_and_an_empty_picture_does_no_harm() {
+    let size = ImageSize::new(1400, 400);
+    let speckled = Image::from_fn(size, |x, y| [((x * x * 31 + y * y * 17) % 251) as u8; 3]);
+    let camera = StereoCalibration::ideal(size, 700.0, 0.5).left_camera();
+    let empty = Image::filled(ImageSize::new(0, 5), [0; 3]);
+    let snapshots = [empty, speckled].map(|image| Snapshot::new(image.view()));
+    let mut replay = Replay::new("film");
+    for frame in 0..3000 {
+        replay.push(&Moment::new(&scan(&[], frame), &[]));
+        replay.push_picture(|| snapshots[usize::from(frame > 0)].clone(), camera, []);
+    }
+    let page = Page::of(&replay);
+    assert!((8_000_000..16_500_000).contains(&page.html.len()), "{}", page.html.len());
+    let pictures = page.header["pictures"].as_array().unwrap();
+    let last = pictures.last().unwrap();
+    assert!(pictures.len() < 1000 && last["seconds"].as_f64().unwrap() > 295.0);
+    assert_eq!(last["size"], serde_json::json!([1400, 400]));
 }
 
 #[test]

@@ -32,15 +32,13 @@ impl Replay {
         let span = framing.max - framing.min;
         let height = (WIDTH as f32 * (span.y / span.x) as f32 + 2.0 * BAND).clamp(640.0, 1100.0);
         let mut map = Map::new(&framing, WIDTH, height as u32, BAND);
-        let cell = map.grid(self.anchor.unwrap_or_default().xy());
+        let anchor = self.anchor.unwrap_or_default().xy();
+        let cell = map.grid(anchor);
         map.backdrop(&backdrop, &framing);
-        self.site
-            .marks
-            .iter()
-            .for_each(|mark| map.mark(mark, self.anchor.unwrap_or_default().xy()));
+        self.site.marks.iter().for_each(|mark| map.mark(mark, anchor));
         map.trails(&self.trails);
         for mark in self.site.marks.iter().take(MAX_NAMED_TRAILS) {
-            map.mark_label(mark, self.anchor.unwrap_or_default().xy());
+            map.mark_label(mark, anchor);
         }
         let busiest = self.timeline.frames.items.iter().max_by_key(|frame| frame.tracks.len());
         if let Some(frame) = busiest {
