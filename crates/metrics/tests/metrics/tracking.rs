@@ -32,6 +32,17 @@ fn a_frame_with_no_output_does_not_break_a_match_but_a_miss_does() {
 }
 
 #[test]
+fn a_frame_with_no_truth_does_not_break_a_match() {
+    let (mut sequence, truth) = (Sequence::new(Iou), [Truth::new(1, square(0.0))]);
+    let tracks = [(7, square(10.0)), (8, square(0.0))];
+    sequence.push(0, &truth, &tracks[..1]).unwrap();
+    sequence.push(1, &[], &tracks).unwrap();
+    sequence.push(2, &truth, &tracks).unwrap();
+    let clear = sequence.score().clear;
+    assert_eq!((clear.switches.len(), clear.fragments, clear.counts.false_positives), (0, 0, 3));
+}
+
+#[test]
 fn thresholds_carry_a_machine_epsilon_but_for_idf1() {
     let mut sequence = Sequence::new(|_: &(), _: &()| 0.5 - f64::EPSILON / 2.0);
     sequence.push(0, &[Truth::new(1, ())], &[(1, ())]).unwrap();
