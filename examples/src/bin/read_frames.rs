@@ -8,7 +8,7 @@ use perception::io::{OpenOptions, write_pcd};
 fn main() -> anyhow::Result<()> {
     let input = match std::env::args_os().nth(1) {
         Some(path) => PathBuf::from(path),
-        None => sample_frames(Path::new("target/read_frames"))?,
+        None => sample_frames(Path::new("out/read-frames-example"))?,
     };
     let recording = OpenOptions { read_ahead: 2, ..OpenOptions::default() }.open(input)?;
     println!("{} other files skipped", recording.skipped().files);

@@ -15,7 +15,7 @@ fn main() -> anyhow::Result<()> {
     replay.set_site(&zones, &lines, &[]);
     let mut monitor = Monitor::new(Settings { zones, lines, ..Settings::default() })?;
 
-    let folder = Path::new("target/zones");
+    let folder = Path::new("out/zones-example");
     std::fs::create_dir_all(folder)?;
     let mut log = json_lines::Writer::create(folder.join("events.jsonl"));
     for frame in 0..160 {
