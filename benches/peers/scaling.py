@@ -1,12 +1,16 @@
 """Times whole commands, with their start-up and files, on a usual input and on ten times as much.
 
     cargo build --release --features full
-    RUSTFLAGS='--cfg disable_dispatch_avx512' cargo build --release --target-dir target/avx2
+    RUSTFLAGS='--cfg disable_dispatch_avx512' \\
+        cargo build --release --features full --target-dir target/avx2
     pip install numpy laspy[lazrs] opencv-python-headless
     python benches/peers/scaling.py [--avx2 target/avx2/release/perception] [WORD...]
 
 Only the cases whose names hold one of the words are run. Every input is made here, and none is
-used elsewhere.
+used elsewhere. `train reid` downloads its backbone on the first run.
+
+The second build takes AVX-512 out of our kernels and out of training's matrix products. burn's
+element-wise loops have no switch for it, and use it wherever the processor has it.
 """
 
 import argparse
@@ -118,10 +122,17 @@ def sequence(flags: str, folder: Path, scale: int) -> str:
     return f"stereo {left} {right} --calib {folder}/calib.txt {flags}"
 
 
-def crops(folder: Path, scale: int) -> str:
-    for number in range(200 * scale):
-        cv2.imwrite(f"{folder}/{number}.png", RANDOM.integers(0, 255, (128, 64, 3), np.uint8))
-    return f"embed {folder}"
+def crops(command: str, count: int, folder: Path, scale: int) -> str:
+    """Four crops of each person, named as in Market-1501."""
+    for number in range(count * scale):
+        noise = RANDOM.integers(0, 255, (128, 64, 3), np.uint8)
+        cv2.imwrite(f"{folder}/{number // 4}_c{number % 4}.png", noise)
+    return f"{command} {folder}"
+
+
+def training(network: str, folder: Path, scale: int) -> str:
+    command = f"train {network} --epochs 1 --steps {10 * scale}"
+    return crops(f"{command} --data", 16, folder, scale) if network == "reid" else command
 
 
 def cases() -> Iterator[tuple[str, Maker]]:
@@ -140,13 +151,12 @@ def cases() -> Iterator[tuple[str, Maker]]:
     yield "`disparity`, 1242x375", pair
     yield "`stereo`, 5 pairs", partial(sequence, "")
     yield "`stereo --offline`, 5 pairs", partial(sequence, "--offline")
-    yield "`embed`, 200 crops", crops
+    yield "`embed`, 200 crops", partial(crops, "embed", 200)
     yield "`simulate`, 20 frames", lambda _, scale: f"simulate --frames {20 * scale}"
     yield "`simulate --stereo`, 2 pairs", lambda _, scale: f"simulate --stereo --frames {2 * scale}"
-    yield (
-        "`train classifier`, 10 steps",
-        lambda _, scale: f"train classifier --epochs 1 --steps {10 * scale}",
-    )
+    for network in ("classifier", "segmenter", "tracker"):
+        yield f"`train {network}`, 10 steps", partial(training, network)
+    yield "`train reid`, 10 steps and 16 crops", partial(training, "reid")
 
 
 def timed(command: str, threads: int, binary: Path = BINARY) -> float:
@@ -173,8 +183,7 @@ def main() -> None:
             usual, tenfold = timed(make(Path(small), 1), 1), timed(command, 1)
             cells = [f"{usual:.0f}", f"{tenfold:.0f}", f"{tenfold / usual:.1f}"]
             cells.append(f"{timed(command, 2):.0f}")
-            has_narrow = arguments.avx2 and "train" not in name
-            cells.append(f"{timed(command, 1, arguments.avx2):.0f}" if has_narrow else "")
+            cells.append(f"{timed(command, 1, arguments.avx2):.0f}" if arguments.avx2 else "")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
