@@ -41,7 +41,7 @@ fn a_scrap_in_a_gap_goes_to_the_person_whom_it_looks_like() {
     // The tracker's own word links the two long pieces first, which leaves the scrap between them.
     let ids = repaired(130, |frame| match frame {
         0..60 | 70.. => vec![walker(1, 0, frame, 0.0)],
-        64 => vec![walker(2, 0, frame, 1.0), walker(3, 1, frame, 0.0)],
+        64 => vec![walker(2, 0, frame, 1.5), walker(3, 1, frame, 0.0)],
         _ => vec![],
     });
     assert_eq!((&ids[64], &ids[129]), (&vec![1, 2], &vec![1]));
