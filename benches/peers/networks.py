@@ -80,9 +80,8 @@ def yolox(folder: Path) -> None:
     cells = np.array([(x, y, s) for s in (8, 16, 32) for y, x in np.ndindex(416 // s, 416 // s)])
 
     def detect(square: np.ndarray) -> list[Any]:
-        rows = network.run(None, {"images": square.transpose(2, 0, 1)[None, ::-1].astype("f4")})[0][
-            0
-        ]
+        planes = square.transpose(2, 0, 1)[None, ::-1].astype("f4")
+        rows = network.run(None, {"images": planes})[0][0]
         scores = rows[:, 4:5] * rows[:, 5:]
         labels, scores = scores.argmax(1), scores.max(1)
         sizes = np.exp(rows[:, 2:4]) * cells[:, 2:]

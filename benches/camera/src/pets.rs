@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use perception::camera::{CameraConfig, ImageBuilder, Source, StoredSightings};
 use perception::detections::ScoreUnit;
 use perception::metrics::{Iou, Sequence, Summary, Truth};
-use perception::{Class, ImageBox, ImageSize, ImageView, StageTimes, Timestamp, Track};
+use perception::{Class, ImageBox, ImageSize, ImageView, Timestamp, Track};
 
 use crate::data;
 
@@ -26,8 +26,6 @@ pub struct PetsScores {
     pub online: Summary,
     /// After repair.
     pub repaired: Summary,
-    /// The time a frame.
-    pub times: StageTimes,
 }
 
 impl Pets {
@@ -70,11 +68,9 @@ impl Pets {
             let time = Timestamp::from_seconds(index as f64 / RATE);
             online.push(pipeline.process_from(time, ImageView::new(SIZE, pixels)?, source)?);
         }
-        let times = pipeline.times().clone();
         Ok(PetsScores {
             online: self.score(start, online)?,
             repaired: self.score(start, pipeline.finish()?)?,
-            times,
         })
     }
 

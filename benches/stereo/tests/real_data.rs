@@ -10,7 +10,7 @@ use stereo_geom::{Error, Rectifier, SemiGlobalMatcher, StereoRig};
 use stereo_track::{CornerConfig, CornerDetector, FlowConfig, OpticalFlow, Pyramid};
 
 /// The mean D1 of OpenCV's best mode on these pairs.
-const OPENCV_D1: f64 = 0.118;
+const OPENCV_D1: f64 = 0.116;
 
 #[test]
 #[ignore = "needs PERCEPTION_DATA"]

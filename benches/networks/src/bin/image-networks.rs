@@ -81,12 +81,9 @@ fn main() -> Result<()> {
         }
         Run::Embed { model, image, repeats, boxes } => {
             let (mut embedder, image) = (OnnxEmbedder::open(model)?, read_rgb(image)?);
-            let objects: Vec<Sighting> = (serde_json::from_str::<Vec<[f64; 4]>>(&boxes)?
-                .into_iter())
-            .map(|[left, top, right, bottom]| {
-                Detection::new(ImageBox { left, top, right, bottom }).into()
-            })
-            .collect();
+            let boxes: Vec<ImageBox> = serde_json::from_str(&boxes)?;
+            let objects: Vec<Sighting> =
+                boxes.into_iter().map(|area| Detection::new(area).into()).collect();
             let (objects, mut embeddings) = (Vec::from_iter(&objects), Vec::new());
             let ms = fastest(repeats, || {
                 embeddings =
