@@ -1,6 +1,6 @@
 //! The compressions that bags use.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use crate::{Error, MAX_FILE_BYTES, Result};
@@ -10,7 +10,7 @@ pub(super) const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 fn decoder<'a>(path: &Path, method: &[u8], packed: &'a [u8]) -> Result<Box<dyn Read + 'a>> {
     Ok(match method {
         #[cfg(any(feature = "ros1", feature = "mcap"))]
-        b"lz4" => Box::new(lz4_flex::frame::FrameDecoder::new(packed)),
+        b"lz4" => Box::new(super::lz4::Decoder::new(packed).map_err(Error::io(path))?),
         #[cfg(feature = "ros1")]
         b"bz2" => Box::new(bzip2::bufread::BzDecoder::new(packed)),
         #[cfg(any(feature = "mcap", feature = "sqlite"))]
@@ -22,8 +22,8 @@ fn decoder<'a>(path: &Path, method: &[u8], packed: &'a [u8]) -> Result<Box<dyn R
     })
 }
 
-/// Unpacks to the front of `buffer`, and returns the bytes written. A stream that is cut or damaged
-/// gives what came before. The buffer grows with what comes out, not with what is `claimed`.
+/// Unpacks to the front of `buffer`, and returns the bytes written. A stream that is cut, damaged or
+/// fails its checksum gives less than is `claimed`. The buffer grows with what comes out.
 pub(super) fn unpack(
     path: &Path,
     method: &[u8],
@@ -52,5 +52,10 @@ pub(super) fn unpack(
             Ok(count) => filled += count,
         }
     }
-    if claimed.is_some() { Ok(filled) } else { Err(too_large()) }
+    // The checksum comes after the last byte.
+    match decoder.read(&mut [0]) {
+        _ if claimed.is_none() => Err(too_large()),
+        Err(error) if error.kind() != ErrorKind::UnexpectedEof => Ok(0),
+        _ => Ok(filled),
+    }
 }

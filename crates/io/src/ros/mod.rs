@@ -8,6 +8,8 @@ mod compression;
 #[cfg(feature = "sqlite")]
 mod db3;
 mod decoder;
+#[cfg(any(feature = "ros1", feature = "mcap"))]
+mod lz4;
 #[cfg(feature = "mcap")]
 mod mcap;
 #[cfg(feature = "sqlite")]

@@ -103,6 +103,72 @@ fn a_chunk_past_the_limit_is_refused_before_it_is_unpacked() {
     assert_fails_with(open(scratch.file("a.bag", bytes)).unwrap().next().unwrap(), "limit");
 }
 
+/// `lz4.bag` with its first chunk packed anew, with a checksum as ROS's own recorder adds, and `spoiled`.
+fn with_checksum(spoiled: bool) -> Vec<u8> {
+    use std::io::{Read, Write};
+
+    use lz4_flex::frame::{FrameDecoder, FrameEncoder, FrameInfo};
+
+    let bag = bytes("lz4.bag");
+    let start = places(&bag, &[4, 0x22, 0x4d, 0x18]).next().unwrap();
+    let end = start + u32::from_le_bytes(*bag[..start].last_chunk().unwrap()) as usize;
+    let mut content = Vec::new();
+    FrameDecoder::new(&bag[start..end]).read_to_end(&mut content).unwrap();
+    let pack = |content: &[u8]| {
+        let info = FrameInfo::new().content_checksum(true);
+        let mut encoder = FrameEncoder::with_frame_info(info, Vec::new());
+        encoder.write_all(content).unwrap();
+        encoder.finish().unwrap()
+    };
+    let checksum = *pack(&content).last_chunk().unwrap();
+    let coordinate = places(&content, &2f32.to_le_bytes()).last().unwrap();
+    content[coordinate] = spoiled.into();
+    let mut packed = pack(&content);
+    *packed.last_chunk_mut::<4>().unwrap() = checksum;
+    [&bag[..start - 4], &(packed.len() as u32).to_le_bytes(), &packed, &bag[end..]].concat()
+}
+
+#[test]
+fn a_chunk_that_fails_its_checksum_is_an_error_and_gives_no_frame() {
+    let scratch = Scratch::new();
+    assert_eq!(check(open(scratch.file("a.bag", with_checksum(false))).unwrap()), 12);
+    let spoiled = open(scratch.file("a.bag", with_checksum(true)));
+    assert_fails_with(spoiled.and_then(|mut frames| frames.next().unwrap()), "damaged");
+}
+
+#[test]
+fn an_lz4_chunk_of_many_blocks_is_read_whether_or_not_its_sizes_were_filled_in() {
+    use std::io::Write;
+
+    use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
+
+    let plain = bytes("plain.mcap");
+    // The file's magic and header record, and then a chunk: its op code, size, times and so on.
+    let chunk = 17 + u64::from_le_bytes(*plain[9..].first_chunk().unwrap()) as usize;
+    let end = chunk + 9 + u64::from_le_bytes(*plain[chunk + 1..].first_chunk().unwrap()) as usize;
+    // A record of no meaning brings the clouds across the end of the fourth block.
+    let filler = [&[0x80][..], &255_000_u64.to_le_bytes(), &vec![0; 255_000]].concat();
+    let content = [&filler, &plain[chunk + 49..end]].concat();
+    for mode in [BlockMode::Linked, BlockMode::Independent] {
+        let info = FrameInfo::new().block_mode(mode).block_size(BlockSize::Max64KB);
+        let mut encoder = FrameEncoder::with_frame_info(info, Vec::new());
+        encoder.write_all(&content).unwrap();
+        let packed = encoder.finish().unwrap();
+        let file = |packed_size: usize, rest: &[u8]| {
+            let [size, packed_size] =
+                [content.len(), packed_size].map(|n| (n as u64).to_le_bytes());
+            let method = b"\0\0\0\0\x03\0\0\0lz4";
+            [&plain[..chunk + 25], &size, method, &packed_size, &packed, rest].concat()
+        };
+        let scratch = Scratch::new();
+        let whole = scratch.file("a.mcap", file(packed.len(), &plain[end..]));
+        assert_eq!(check(open(whole).unwrap()), 12);
+        let mut frames: Vec<_> = open(scratch.file("a.mcap", file(0, &[]))).unwrap().collect();
+        assert_fails_with(frames.pop().unwrap(), "cut off");
+        assert_eq!(check(frames), 12);
+    }
+}
+
 #[test]
 fn a_stopped_recording_gives_no_more_frames() {
     let mut recording = open(sample("plain.bag")).unwrap();
