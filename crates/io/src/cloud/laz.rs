@@ -1,126 +1,145 @@
-//! The compressed points of a LAZ file, with the sizes that `laz` trusts checked first.
+//! The compressed points of a LAZ file. They go to `laz` a chunk at a time, so that each size which
+//! it trusts can be checked first.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::Cursor;
 
 use las::raw::{Header, Vlr};
-use laz::{DecompressionSelection, LasZipDecompressor, LazItemType, LazVlr};
+use laz::laszip::ChunkTable;
+use laz::record::{
+    LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor,
+};
+use laz::{DecompressionSelection, LazItem, LazItemRecordBuilder, LazItemType, LazVlr};
+
+use super::laz_time::SkippedTime;
+use crate::bytes::Bytes;
 
 /// Every point format starts with x, y and z as `i32` and the intensity as `u16`.
 pub(super) const KEPT_BYTES: usize = 14;
-
-/// The most stack that decoding may have taken when it asks for another byte.
-const MAX_STACK_BYTES: usize = 256 << 10;
-
-/// `laz` recurses each time that the GPS time switches to another sequence, which a run of damaged
-/// bytes can do until the stack overflows. No panic handler catches that, so its input is cut off first.
-struct Shallow<'a> {
-    source: Cursor<&'a [u8]>,
-    stack: usize,
-}
-
-fn stack_position() -> usize {
-    let local = 0_u8;
-    std::ptr::from_ref(std::hint::black_box(&local)).addr()
-}
-
-impl Read for Shallow<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if stack_position().abs_diff(self.stack) > MAX_STACK_BYTES {
-            return Err(io::Error::other("a point's time never ends"));
-        }
-        self.source.read(buffer)
-    }
-}
-
-impl Seek for Shallow<'_> {
-    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.source.seek(position)
-    }
-}
+/// The point, its time, its colour, its wave packet and its extra bytes.
+const MAX_ITEMS: usize = 5;
+/// How the compression record starts in the oldest files, which have no chunks.
+const UNCHUNKED: [u8; 2] = [1, 0];
 
 type Failure = Box<dyn std::error::Error>;
+type Source<'a> = Cursor<&'a [u8]>;
+type Decoder<'a> = Box<dyn RecordDecompressor<Source<'a>> + 'a>;
 
 /// The first [`KEPT_BYTES`] of each point. Memory grows with the points found, not those claimed.
 pub(super) fn decompress(header: &Header, bytes: &[u8], count: usize) -> Result<Vec<u8>, Failure> {
     let description = compression_record(header, bytes)?;
-    let mut record = vec![0; header.point_data_record_length.into()];
-    if description.items_size() != record.len() as u64 {
+    let (is_chunked, description) =
+        (!description.starts_with(&UNCHUNKED), LazVlr::from_buffer(description)?);
+    let (items, mut record) =
+        (description.items(), vec![0; header.point_data_record_length.into()]);
+    if items.len() > MAX_ITEMS || point_size(items) != record.len() {
         return Err("the header and the compression record disagree on a point's size".into());
     }
-    let start = header.offset_to_point_data as usize;
-    if chunk_count(bytes, start).is_some_and(|chunks| chunks as usize > count + 1) {
-        return Err("the chunk table lists more chunks than there are points".into());
-    }
-    let layers = layer_count(&description);
-    if layers > 0 && check_layers(bytes, start, record.len(), layers, count).is_none() {
-        return Err("a chunk runs past the end of the file".into());
-    }
+
     let mut source = Cursor::new(bytes);
-    source.set_position(start as u64);
-    let source = Shallow { source, stack: stack_position() };
-    // Formats 6 to 10 store fields in layers, and the unused ones need not be decoded.
-    let wanted = DecompressionSelection::base().decompress_z().decompress_intensity();
-    let mut decompressor = LasZipDecompressor::selective(source, description, wanted)?;
-    let mut records = Vec::with_capacity(count.min(bytes.len()) * KEPT_BYTES);
-    for _ in 0..count {
-        decompressor.decompress_one(&mut record)?;
-        records.extend_from_slice(&record[..KEPT_BYTES]);
+    source.set_position(header.offset_to_point_data.into());
+    let mut chunks: Box<dyn Iterator<Item = u64>> = Box::new(std::iter::once(u64::MAX));
+    if is_chunked {
+        chunks = chunk_sizes(source.clone(), &description, count)?;
+        source.set_position(source.position() + ChunkTable::OFFSET_SIZE as u64);
+    }
+    let (mut records, mut left) = (Vec::with_capacity(count.min(bytes.len()) * KEPT_BYTES), count);
+    while left > 0 {
+        let size = chunks.next().ok_or("the chunk table ends before the points do")?;
+        let size = size.min(left as u64) as usize;
+        let mut decoder = match items[0].version() {
+            1 | 2 => point_by_point(source, items)?,
+            _ => layered(source, items)?,
+        };
+        for _ in 0..size {
+            decoder.decompress_next(&mut record)?;
+            records.extend_from_slice(&record[..KEPT_BYTES]);
+        }
+        (source, left) = (decoder.box_into_inner(), left - size);
     }
     Ok(records)
 }
 
-fn compression_record(header: &Header, bytes: &[u8]) -> Result<LazVlr, Failure> {
+fn compression_record(header: &Header, bytes: &[u8]) -> Result<Vec<u8>, Failure> {
     let mut rest = bytes.get(header.header_size.into()..).unwrap_or_default();
     for _ in 0..header.number_of_variable_length_records {
         let record = Vlr::read_from(&mut rest, false)?;
         if record.record_id == LazVlr::RECORD_ID
             && record.user_id.starts_with(LazVlr::USER_ID.as_bytes())
         {
-            return Ok(LazVlr::from_buffer(&record.data)?);
+            return Ok(record.data);
         }
     }
     Err("there is no compression record".into())
 }
 
+/// The bytes that `laz` decodes for these items, whatever sizes the file gives them.
+fn point_size(items: &[LazItem]) -> usize {
+    let size = |item: &LazItem| LazItemRecordBuilder::new().add_item(item.item_type()).build()[0];
+    items.iter().map(|item| usize::from(size(item).size())).sum()
+}
+
+/// The number of points in each chunk that has any. `source` is at the start of the points.
+fn chunk_sizes(
+    source: Source,
+    description: &LazVlr,
+    count: usize,
+) -> Result<Box<dyn Iterator<Item = u64>>, Failure> {
+    if !description.uses_variable_size_chunks() {
+        return Ok(Box::new(std::iter::repeat(description.chunk_size().into())));
+    }
+    let most = source.get_ref().len().min(count + 1);
+    if chunk_count(&source).is_none_or(|chunks| chunks as usize > most) {
+        return Err("the chunk table is missing, or lists more chunks than there are points".into());
+    }
+    let table = ChunkTable::read_from(source, description)?;
+    let sizes = (0..table.len()).map(move |chunk| table[chunk].point_count);
+    Ok(Box::new(sizes.filter(|&size| size > 0)))
+}
+
 /// How many chunks `laz` will make room for. The points start with the offset of the chunk table;
 /// a writer that could not seek leaves that at the end of the file instead.
-fn chunk_count(bytes: &[u8], start: usize) -> Option<u32> {
-    let mut table = i64::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
-    if table <= start as i64 {
-        table = i64::from_le_bytes(*bytes.last_chunk()?);
+fn chunk_count(source: &Source) -> Option<u32> {
+    let (file, start) = (Bytes::little(source.get_ref()), source.position() as usize);
+    let mut table = file.at(start)?.u64()?;
+    if table as i64 <= start as i64 {
+        table = u64::from_le_bytes(*file.rest.last_chunk()?);
     }
-    let after_version = bytes.get(usize::try_from(table).ok()?..)?.get(4..)?;
-    Some(u32::from_le_bytes(*after_version.first_chunk()?))
+    // A version comes first.
+    file.at(table.try_into().ok()?)?.at(4)?.u32()
 }
 
-/// How many layers a chunk has; none before point format 6.
-fn layer_count(description: &LazVlr) -> usize {
-    let layers = description.items().iter().map(|item| match item.item_type() {
-        LazItemType::Point14 => 9,
-        LazItemType::RGB14 | LazItemType::WavePacket14 => 1,
-        LazItemType::RGBNIR14 => 2,
-        LazItemType::Byte14(count) => count.into(),
-        _ => 0,
+/// Starts on a chunk of point formats 0 to 5, in which every field has to be decoded.
+fn point_by_point<'a>(source: Source<'a>, items: &[LazItem]) -> Result<Decoder<'a>, Failure> {
+    let mut decoder = SequentialPointRecordDecompressor::new(source);
+    for &item in items {
+        match (item.item_type(), item.version()) {
+            (LazItemType::GpsTime, 2) => decoder.add_field_decompressor(SkippedTime::new()),
+            _ => decoder.set_fields_from(&vec![item])?,
+        }
+    }
+    Ok(Box::new(decoder))
+}
+
+/// Starts on a chunk of point formats 6 to 10, which store each field in a layer of its own. The
+/// layer of the times must stay undecoded: `laz` recurses there as it does in [`SkippedTime`]'s place.
+fn layered<'a>(source: Source<'a>, items: &[LazItem]) -> Result<Decoder<'a>, Failure> {
+    check_layers(&source, items).ok_or("a chunk runs past the end of the file")?;
+    let mut decoder = LayeredPointRecordDecompressor::new(source);
+    decoder.set_fields_from(&items.to_vec())?;
+    decoder.set_selection(DecompressionSelection::base().decompress_z().decompress_intensity());
+    Ok(Box::new(decoder))
+}
+
+/// A chunk has its first point as it is, its number of points, the size of each layer, and the layers.
+fn check_layers(source: &Source, items: &[LazItem]) -> Option<()> {
+    let layers = items.iter().flat_map(|item| match item.item_type() {
+        LazItemType::Point14 => 0..9,
+        LazItemType::RGBNIR14 => 0..2,
+        LazItemType::Byte14(count) => 0..count,
+        _ => 0..1,
     });
-    layers.sum()
-}
-
-/// Walks the chunks that hold `count` points. Each has its first point as it is, its number of
-/// points, the size of each layer, and the layers.
-fn check_layers(
-    bytes: &[u8],
-    start: usize,
-    point_size: usize,
-    layers: usize,
-    count: usize,
-) -> Option<()> {
-    let mut rest = bytes.get(start..)?.get(size_of::<i64>()..)?;
-    let mut points = 0;
-    while points < count {
-        let numbers = &rest.split_off(..point_size + 4 * (1 + layers))?[point_size..];
-        let mut numbers = numbers.as_chunks().0.iter().map(|&raw| u32::from_le_bytes(raw) as usize);
-        points += numbers.next()?;
-        rest = rest.get(numbers.sum::<usize>()..)?;
-    }
-    Some(())
+    let chunk = Bytes::little(source.get_ref()).at(source.position() as usize)?;
+    let mut rest = chunk.at(point_size(items) + 4)?;
+    let size: u64 = layers.map(|_| rest.u32().map(u64::from)).sum::<Option<_>>()?;
+    (size <= rest.rest.len() as u64).then_some(())
 }

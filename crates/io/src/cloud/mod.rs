@@ -6,6 +6,8 @@ mod coordinates;
 mod las;
 #[cfg(feature = "las")]
 mod laz;
+#[cfg(feature = "las")]
+mod laz_time;
 mod lzf;
 mod pcd;
 mod pcd_header;

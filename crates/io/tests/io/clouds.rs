@@ -143,33 +143,6 @@ fn ply_vertices_are_read_behind_faces_in_every_encoding() {
     );
 }
 
-#[cfg(feature = "las")]
-#[test]
-fn las_and_laz_keep_millimetres_in_sensor_and_in_map_coordinates() {
-    for (east, format, compressed) in
-        [(0.0, 0, false), (0.0, 0, true), (6e5, 1, true), (6e5, 6, true)]
-    {
-        let points: Vec<[f64; 3]> =
-            (0..300).map(|i| [east + f64::from(i) * 0.101, 2.003, -1.5]).collect();
-        let cloud = cloud("a.laz", crate::scratch::las_bytes(&points, format, compressed)).unwrap();
-        assert_eq!(cloud.origin == Origin::default(), east == 0.0);
-        assert_eq!(cloud.intensity.as_ref().unwrap()[299], 299.0);
-        for (index, &point) in points.iter().enumerate() {
-            assert_abs_diff_eq!(cloud.position(index).as_slice(), &point[..], epsilon = 1e-5);
-        }
-    }
-}
-
-#[cfg(feature = "las")]
-#[test]
-fn a_laz_layer_larger_than_its_file_is_refused() {
-    let mut bytes = crate::scratch::las_bytes(&[[1.0, 2.0, 3.0]; 9], 6, true);
-    let points_start = u32::from_le_bytes(*bytes[96..].first_chunk().unwrap()) as usize;
-    // The chunk table's offset, the first point and the count come before the layers' sizes.
-    bytes[points_start + 8 + 30 + 4..][..4].fill(0xff);
-    assert_fails_with(cloud("a.laz", bytes), "runs past the end of the file");
-}
-
 #[test]
 fn labels_follow_each_point_and_must_match_the_cloud() {
     let scratch = Scratch::new();

@@ -65,20 +65,3 @@ proptest! {
         }
     }
 }
-
-#[test]
-#[cfg(feature = "las")]
-fn a_laz_whose_points_were_erased_to_ones_does_not_overflow_the_stack() {
-    let sound = crate::scratch::las_bytes(&[[1.0, 2.0, 3.0]; 9], 1, true);
-    // The points start with the place of the chunk table, and the first point as it is.
-    let packed = u32::from_le_bytes(sound[96..100].try_into().unwrap()) as usize + 8 + 28;
-    let (scratch, mut endless) = (Scratch::new(), 0);
-    for kept in 0..12 {
-        let mut bytes = [&sound[..packed + kept], &[0xff; 200], &sound[packed + kept..]].concat();
-        let table = u32::from_le_bytes(sound[packed - 36..][..4].try_into().unwrap()) + 200;
-        bytes[packed - 36..][..4].copy_from_slice(&table.to_le_bytes());
-        let read = read_cloud(scratch.file("a.laz", bytes), &Coordinates::default());
-        endless += usize::from(read.is_err_and(|error| error.to_string().contains("never ends")));
-    }
-    assert!(endless > 0);
-}

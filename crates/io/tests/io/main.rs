@@ -12,6 +12,8 @@ mod real_files;
 mod recordings;
 mod rows;
 mod scratch;
+#[cfg(feature = "las")]
+mod surveys;
 mod tables;
 #[cfg(all(feature = "ouster", feature = "pcap", feature = "udp", feature = "velodyne"))]
 mod wire;
