@@ -6,6 +6,8 @@ use anyhow::{Context as _, Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::DeserializeOwned;
 
+use crate::sources::Sources;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Context {
@@ -40,6 +42,14 @@ impl Context {
         })
     }
 
+    /// For a command without settings, to which any key in a `--config` file is a mistake.
+    pub fn no_settings(&self) -> Result<()> {
+        #[derive(Default, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct NoSettings {}
+        self.settings::<NoSettings>().map(drop)
+    }
+
     /// `defaults`, with whatever the `--config` file sets.
     #[cfg(feature = "full")]
     pub fn settings_over<T: serde::Serialize + DeserializeOwned>(&self, defaults: &T) -> Result<T> {
@@ -61,6 +71,16 @@ impl Context {
     pub fn output_folder<'a>(&self, path: &'a Path) -> Result<&'a Path> {
         std::fs::create_dir_all(path).with_context(|| path.display().to_string())?;
         Ok(path)
+    }
+
+    /// Makes the folder of `out`, and refuses before the work an `out` that is a folder or an input.
+    pub fn output_file<'a>(
+        &'a self,
+        out: &Path,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        Sources::new(inputs.into_iter().chain(&self.config)).check_output(out)?;
+        out.parent().map(|folder| self.output_folder(folder)).transpose().map(drop)
     }
 
     /// A bar on standard error, shown only on a terminal, that counts `unit` up to `total` if known.

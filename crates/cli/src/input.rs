@@ -4,8 +4,7 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use perception::io::{Coordinates, OpenOptions, Recording, Skipped, Unit};
-use serde_json::{Value, json};
+use perception::io::{Coordinates, OpenOptions, Recording, Unit};
 
 /// Decoding keeps up with any pipeline on this many threads, and each one holds frames in memory.
 const MAX_READERS: usize = 8;
@@ -14,7 +13,7 @@ const MAX_READERS: usize = 8;
 #[derive(clap::Args)]
 pub struct Input {
     /// Frames a second, for frames that carry no time
-    #[arg(long, value_name = "HZ", default_value_t = OpenOptions::default().rate)]
+    #[arg(long, value_name = "HZ", default_value_t = OpenOptions::default().rate, allow_negative_numbers = true)]
     pub rate: f64,
     /// The unit of length in the files: m, cm, mm or ft
     #[arg(long, default_value = "m")]
@@ -56,9 +55,4 @@ impl Input {
     pub fn open(&self, path: &Path) -> Result<Recording> {
         Ok(OpenOptions { require_metres: true, ..self.options() }.open(path)?)
     }
-}
-
-/// What a recording passed over, for a command's report.
-pub fn skipped_json(Skipped { files, lost, late, foreign, dropped, .. }: Skipped) -> Value {
-    json!({ "files": files, "lost": lost, "late": late, "foreign": foreign, "dropped": dropped })
 }

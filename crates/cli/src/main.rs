@@ -4,8 +4,10 @@ mod commands;
 mod context;
 mod earlier;
 mod input;
+mod labels;
 mod outputs;
 mod report;
+mod sources;
 
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};

@@ -15,10 +15,15 @@ use crate::report::Report;
 
 /// A track unreported for this many seconds is counted and forgotten, which keeps memory flat.
 const GONE_AFTER: f64 = 600.0;
-const TRACKS: &str = "tracks.csv";
+pub const TRACKS: &str = "tracks.csv";
 const EVENTS: &str = "events.jsonl";
 const REPLAY: &str = "replay.html";
 const OVERVIEW: &str = "overview.png";
+
+/// The replay gets passed around, so its title leaves out the folders above the input.
+pub fn title_of(input: &Path) -> String {
+    input.file_name().unwrap_or(input.as_os_str()).to_string_lossy().into_owned()
+}
 
 pub struct Outputs {
     pub replay: Replay,

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use perception::StageTimes;
+use perception::io::Skipped;
 use serde_json::{Value, json};
 
 pub struct Report {
@@ -30,6 +31,14 @@ impl Report {
         self.json[name] = value;
         self.text = [self.text.trim_end(), &text].join("\n");
         self
+    }
+
+    /// Adds what a recording passed over.
+    pub fn with_skipped(self, skipped: Skipped) -> Self {
+        let Skipped { files, lost, late, foreign, dropped, .. } = skipped;
+        let counts = json!({ "files": files, "lost": lost, "late": late, "foreign": foreign, "dropped": dropped });
+        let note = (skipped != Skipped::default()).then(|| format!("Skipped: {skipped}"));
+        self.with("skipped", counts, note.unwrap_or_default())
     }
 
     pub fn beside_stream(self, is_beside_stream: bool) -> Self {

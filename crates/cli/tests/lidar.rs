@@ -96,7 +96,7 @@ fn a_run_that_is_interrupted_or_killed_goes_on_to_what_one_run_writes() {
     let timed = json(folder.path(), &arguments("timed", "timed.state"));
 
     // A run cannot get far ahead of whoever reads its stream, so each signal finds it under way. The
-    // last comes as the state is saved for the second time.
+    // last comes around the second save of the state.
     for (signal, lines) in [("-KILL", 30), ("-INT", 20), ("-KILL", 599)] {
         let mut child = Command::new(env!("CARGO_BIN_EXE_perception"));
         child.current_dir(&folder).args(arguments("parts", "parts.state")).arg("--stream");
@@ -115,6 +115,41 @@ fn a_run_that_is_interrupted_or_killed_goes_on_to_what_one_run_writes() {
         assert!(
             fs::read(at("parts").join(name)).unwrap() == fs::read(at("timed").join(name)).unwrap()
         );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_dies_inside_a_save_leaves_the_last_state_whole() {
+    const LIMIT: u64 = 32 * 512;
+    let folder = recording(30);
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("rest")).unwrap();
+    fs::create_dir(at("states")).unwrap();
+    let arguments = |input, out, state| ["lidar", input, "--out", out, "--state", state];
+    json(folder.path(), &arguments("frames", "whole", "whole.state"));
+    for name in (20..30).map(|frame| format!("{frame:06}.pcd")) {
+        fs::rename(at("frames").join(&name), at("rest").join(&name)).unwrap();
+    }
+    json(folder.path(), &arguments("frames", "parts", "states/parts"));
+    let saved = fs::read(at("states/parts")).unwrap();
+
+    // The system kills a process at the write that takes a file past the limit. Only the state is so large.
+    let script = format!("ulimit -c 0; ulimit -f {}; exec \"$0\" \"$@\"", LIMIT / 512);
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(&folder).args(["-c", &script, env!("CARGO_BIN_EXE_perception")]);
+    let killed = shell.args(arguments("rest", "parts", "states/parts")).output().unwrap();
+    assert_eq!(killed.status.code(), None);
+    let sizes = fs::read_dir(at("states")).unwrap().map(|it| it.unwrap().metadata().unwrap().len());
+    let half_written = Vec::from_iter(sizes.filter(|&size| size != saved.len() as u64));
+    // Some shells count the limit in blocks of twice the size.
+    assert!(half_written == [LIMIT] || half_written == [2 * LIMIT], "{half_written:?}");
+
+    assert!(fs::read(at("states/parts")).unwrap() == saved);
+    json(folder.path(), &arguments("rest", "parts", "states/parts"));
+    for name in ["tracks.csv", "events.jsonl"] {
+        let [parts, whole] = ["parts", "whole"].map(|out| fs::read(at(out).join(name)).unwrap());
+        assert!(parts == whole, "{name}");
     }
 }
 
@@ -163,6 +198,18 @@ fn a_misspelt_setting_is_named_with_its_line() {
 }
 
 #[test]
+fn a_command_without_settings_does_not_ignore_a_settings_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.toml"), "unit = 'mm'\n").unwrap();
+    for command in ["info a", "classify a", "segment a --out b", "embed a --out b", "eval mot a b"]
+    {
+        let args: Vec<_> = command.split(' ').chain(["--config", "a.toml"]).collect();
+        let message = failure(folder.path(), &args);
+        assert!(message.contains("a.toml, line 1") && message.contains("`unit`"), "{message}");
+    }
+}
+
+#[test]
 fn cluster_writes_one_label_a_point_and_never_over_its_input() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("yard.txt"), "x,y,z\n9,9,9\n0,0,0\n0.3,0,0\nnan,0,0\n0.6,0,0\n")
@@ -180,6 +227,18 @@ fn cluster_writes_one_label_a_point_and_never_over_its_input() {
         failure(folder.path(), &["cluster", "yard.txt", "--eps", "-1", "--out", "labels"])
             .contains("`eps` is -1")
     );
+}
+
+#[test]
+fn two_clouds_of_one_name_do_not_share_a_file_of_labels() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["yard.csv", "yard.xyz"] {
+        fs::write(folder.path().join(name), "1 2 3\n").unwrap();
+    }
+    for command in ["cluster", "segment"] {
+        let message = failure(folder.path(), &[command, ".", "--out", "labels"]);
+        assert!(message.contains("two inputs are named yard"), "{message}");
+    }
 }
 
 fn real_paths(recording: &str) -> Vec<Vec<Row>> {

@@ -15,6 +15,8 @@ fn the_folder_is_a_recording_and_its_truth_can_be_scored() {
     let report = json(folder, &["simulate", "--out", "street", "--frames", "5"]);
     assert!(report["ms"]["total"].as_f64().unwrap() > 0.0);
     assert_eq!(json(folder, &["info", "street"])["frames"], 5);
+    let clustered = json(folder, &["cluster", "street", "--out", "labels"]);
+    assert_eq!([&clustered["frames"], &clustered["skipped"]["files"]], [5, 1]);
     let scores = json(folder, &["eval", "tracks", "street/truth.csv", "street/truth.csv"]);
     assert_abs_diff_eq!(scores["classes"]["pedestrian"]["idf1"].as_f64().unwrap(), 1.0);
 }

@@ -62,6 +62,15 @@ fn stored_detections_are_tracked_in_the_world_and_through_one_camera() {
 }
 
 #[test]
+fn the_replay_does_not_give_away_the_folders_above_the_input() {
+    let recording = recording("1");
+    let (folder, left) = (recording.path(), recording.path().join("left"));
+    json(folder, &["stereo", left.to_str().unwrap(), "right", "--calib", "calib.txt"]);
+    let page = fs::read_to_string(folder.join("out/replay.html")).unwrap();
+    assert!(!page.contains(folder.file_name().unwrap().to_str().unwrap()));
+}
+
+#[test]
 fn input_that_does_not_fit_together_is_named_and_leaves_earlier_results_whole() {
     let recording = recording("2");
     let folder = recording.path();
@@ -72,6 +81,7 @@ fn input_that_does_not_fit_together_is_named_and_leaves_earlier_results_whole() 
         assert!(message.contains(cause), "{message}");
     };
     says(&["stereo", "right", "left", "--calib", "calib.txt"], "swapped");
+    says(&[&FILES[..], &["--detections", "out/kitti.txt"]].concat(), "would be overwritten");
     fs::write(folder.join("few.txt"), "1 0 0 0 0 1 0 0 0 0 1 0\n").unwrap();
     says(
         &[&FILES[..], &["--poses", "few.txt"]].concat(),

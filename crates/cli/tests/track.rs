@@ -225,9 +225,13 @@ fn bad_input_is_named_and_leaves_earlier_output_whole() {
 }
 
 #[test]
-fn the_detections_are_not_overwritten() {
-    let message = failure(walker(0..3).path(), &["track", "in", "--out", "./in"]);
-    assert!(message.contains("would replace the detections"), "{message}");
+fn no_input_is_overwritten() {
+    let folder = walker(0..3);
+    fs::write(folder.path().join("config"), "").unwrap();
+    for out in ["./in", "config"] {
+        let message = failure(folder.path(), &["track", "in", "--config", "config", "--out", out]);
+        assert!(message.contains("would be overwritten"), "{message}");
+    }
 }
 
 const TRAIN: [u32; 10] = [0, 2, 3, 4, 5, 7, 9, 11, 17, 20];

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -52,4 +52,9 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
         file.into_inner()?.commit()
     };
     attempt().map_err(Error::io(path))
+}
+
+/// A name for another version of a file: `tracks.earlier.csv` for `tracks.csv` and `earlier`.
+pub fn marked_name(path: &Path, mark: &str) -> PathBuf {
+    path.with_extension(mark).with_added_extension(path.extension().unwrap_or_default())
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, write_file};
+use crate::{Error, Result, marked_name, write_file};
 
 pub(crate) struct Journal {
     name: PathBuf,
@@ -98,11 +98,8 @@ fn bytes_before(file: &File, frame: u64, prefix: &str) -> io::Result<u64> {
 
 /// `tracks.unsaved-1.csv` for `tracks.csv`, or the next number that is free.
 fn unused_name(path: &Path) -> PathBuf {
-    let extension = path.extension().unwrap_or_default();
     (1_u64..)
-        .map(|number| {
-            path.with_extension(format!("unsaved-{number}")).with_added_extension(extension)
-        })
+        .map(|number| marked_name(path, &format!("unsaved-{number}")))
         .find(|name| !name.exists())
         .expect("the numbers do not run out")
 }

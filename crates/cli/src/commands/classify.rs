@@ -41,6 +41,7 @@ fn classify(
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Report> {
+    context.no_settings()?;
     let classifier =
         args.weights.map_or_else(|| Ok(PointClassifier::embedded()), PointClassifier::load)?;
     let (files, coordinates) = (cloud_files(&args.input)?, args.reading.options().coordinates);

@@ -1,9 +1,9 @@
 //! `perception detect`: the objects in every image, as KITTI tracking rows.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow};
 use perception::io::{camera, kitti};
 use perception::models::{self, DetectorSettings};
 use perception::{RgbImage, Shot, StageTimes};
@@ -35,7 +35,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     settings.min_score = args.min_score.or(settings.min_score);
     settings.tiles = args.tiles.or(settings.tiles);
     let images = camera::list_images(&args.images)?;
-    prepare_output(&args.out, images.iter().chain([&args.detector]), context)?;
+    context.output_file(&args.out, images.iter().chain([&args.detector]))?;
     let mut detector = models::detector_with(&args.detector, &settings)?;
 
     let (mut rows, mut times) = (Vec::new(), StageTimes::default());
@@ -64,20 +64,6 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     );
     let json = json!({ "frames": images.len(), "detections": rows.len(), "classes": classes });
     Ok(Report::new(text, json).with_times(&times))
-}
-
-/// Makes the folder of `out`, and refuses before the work an `out` that is a folder or an input.
-pub fn prepare_output<'a>(
-    out: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-    context: &Context,
-) -> Result<()> {
-    ensure!(!out.is_dir(), "{} is a folder; --out names a file", out.display());
-    let is_input = (out.canonicalize())
-        .is_ok_and(|out| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out)));
-    ensure!(!is_input, "{} is among the input and would be overwritten", out.display());
-    out.parent().map(|folder| context.output_folder(folder)).transpose()?;
-    Ok(())
 }
 
 /// Calls `work` with each image and its index, under a progress bar. An error names the image.

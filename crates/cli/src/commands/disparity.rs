@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::Report;
+use crate::sources::Sources;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -104,17 +105,10 @@ pub fn read_calibration(files: &[PathBuf]) -> Result<Option<StereoCalibration>> 
 
 /// One path for each pair, of which none is an input or another pair's.
 fn output_paths(pairs: &[[PathBuf; 2]], out: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let inputs: HashSet<_> =
-        pairs.as_flattened().iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let mut taken = HashSet::new();
+    let (sources, mut taken) = (Sources::new(pairs.as_flattened()), HashSet::new());
     let output = |[left, _]: &[PathBuf; 2]| {
         let path = out.join(left.file_name().unwrap_or_default()).with_extension(extension);
-        let is_input = path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-        ensure!(
-            !is_input,
-            "{} is among the input and would be overwritten; give another --out",
-            path.display()
-        );
+        sources.check_output(&path)?;
         ensure!(
             taken.insert(path.clone()),
             "two left images would both be written to {}",

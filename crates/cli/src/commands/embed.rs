@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use perception::io::{camera, write_file};
+use perception::io::{TextCell, camera, write_file};
 use perception::reid::ColourStripes;
 use perception::{Detection, Embedder, StageTimes, models};
 use serde_json::json;
 
-use super::detect::{for_each_image, prepare_output};
+use super::detect::for_each_image;
 use crate::context::Context;
 use crate::report::Report;
 
@@ -25,8 +25,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Report> {
+    context.no_settings()?;
     let images = camera::list_images(&args.images)?;
-    prepare_output(&args.out, images.iter().chain(&args.embedder), context)?;
+    context.output_file(&args.out, images.iter().chain(&args.embedder))?;
     let mut embedder: Box<dyn Embedder> = match &args.embedder {
         Some(model) => models::embedder(model)?,
         None => Box::new(ColourStripes),
@@ -41,11 +42,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     })?;
     write_file(&args.out, |file| {
         images.iter().zip(&embeddings).try_for_each(|(path, embedding)| {
-            write!(
-                file,
-                "{}",
-                perception::io::TextCell(&path.file_name().unwrap_or_default().to_string_lossy())
-            )?;
+            write!(file, "{}", TextCell(&path.file_name().unwrap_or_default().to_string_lossy()))?;
             embedding.iter().try_for_each(|value| write!(file, ",{value}"))?;
             writeln!(file)
         })

@@ -1,3 +1,5 @@
+//! `perception eval`: results scored against the truth.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -59,13 +61,8 @@ enum Rules {
     Mot20,
 }
 
-/// The benchmarks fix the rules, so any key in a `--config` file is a mistake.
-#[derive(Default, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NoSettings {}
-
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Report> {
-    let NoSettings {} = context.settings()?;
+    context.no_settings()?;
     let evaluation = match &args.format {
         Format::Kitti(files) => scoring::kitti(&files.truth, &files.results),
         Format::Mot { files, rules } => {

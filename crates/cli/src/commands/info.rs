@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use perception::io::{Skipped, check_metres};
+use perception::io::check_metres;
 use perception::nalgebra::Vector3;
 use perception::{Origin, PointCloud, StageTimes, is_finite};
 use serde_json::json;
 
 use crate::context::Context;
-use crate::input::{Input, skipped_json};
+use crate::input::Input;
 use crate::report::Report;
 
 /// A live sensor never ends, so this many of its frames stand for it.
@@ -50,6 +50,7 @@ impl Totals {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Report> {
+    context.no_settings()?;
     let mut options = args.reading.options();
     if !args.all {
         options.read_ahead = 0;
@@ -78,7 +79,6 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
     let Totals { points, finite_points, .. } = totals;
     let mean = totals.mean().map(|mean| mean / options.coordinates.unit.metres());
     let coordinates = if matches!(first.origin, Origin::Map(_)) { "map" } else { "sensor" };
-    let skipped = recording.skipped();
     let warning = check_metres(&first).err().map(|cause| cause.to_string());
 
     let timing = match recording.has_times() {
@@ -92,7 +92,6 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         format!("coordinates  {coordinates}"),
     ];
     lines.extend(mean.map(|m| format!("mean         {:.3}, {:.3}, {:.3}", m.x, m.y, m.z)));
-    lines.extend((skipped != Skipped::default()).then(|| format!("skipped      {skipped}")));
     lines.extend(warning.iter().map(|warning| format!("warning      {warning}")));
     let json = json!({
         "frames": frames,
@@ -101,8 +100,7 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         "mean": mean.map(<[f64; 3]>::from),
         "coordinates": coordinates,
         "has_times": recording.has_times(),
-        "skipped": skipped_json(skipped),
         "warning": warning,
     });
-    Ok(Report::new(lines.join("\n"), json).with_times(&times))
+    Ok(Report::new(lines.join("\n"), json).with_skipped(recording.skipped()).with_times(&times))
 }

@@ -1,16 +1,17 @@
 //! `perception segment`: a class for each point of a scene.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
-use perception::io::{OpenOptions, cloud_files, write_file};
+use anyhow::{Context as _, Result};
+use perception::io::OpenOptions;
 use perception::pointnet::Segmenter;
 use perception::{Class, StageTimes};
 use serde_json::json;
 
 use crate::context::Context;
 use crate::input::Input;
+use crate::labels::Labels;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -27,52 +28,27 @@ pub struct Args {
     reading: Input,
 }
 
-/// Where in `out` a frame's labels go, unless a cloud in text form is read from there.
-pub fn labels_path(input: &Path, out: &Path, frame: &str) -> Result<PathBuf> {
-    let path = out.join(format!("{frame}.txt"));
-    if let Ok(existing) = path.canonicalize() {
-        let input = input.canonicalize()?;
-        let is_input = input == existing
-            || existing.parent() == Some(&input) && cloud_files(&input)?.contains(&existing);
-        ensure!(
-            !is_input,
-            "{} is among the input and would be overwritten; give another --out",
-            path.display()
-        );
-    }
-    Ok(path)
-}
-
 pub fn run(args: Args, context: &Context) -> Result<Report> {
+    context.no_settings()?;
     let mut segmenter = args.weights.map_or_else(|| Ok(Segmenter::embedded()), Segmenter::load)?;
     let options = OpenOptions { collection: true, require_metres: true, ..args.reading.options() };
-    let recording = options.open(&args.input)?;
+    let mut recording = options.open(&args.input)?;
     let out = context.output_folder(&args.out)?;
     let progress = context.progress(recording.frame_count(), "scenes");
-    let (mut frames, mut points, mut times) =
-        (0, BTreeMap::<Class, usize>::new(), StageTimes::default());
-    let mut names = BTreeSet::new();
-    for frame in progress.wrap_iter(recording) {
+    let mut files = Labels::new(out, &args.input);
+    let (mut points, mut times) = (BTreeMap::<Class, usize>::new(), StageTimes::default());
+    for frame in progress.wrap_iter(&mut recording) {
         let frame = frame?;
         let segmentation = times
             .time("total", || segmenter.segment_cloud(&frame.cloud))
             .context(frame.name.clone())?;
-        ensure!(
-            names.insert(frame.name.clone()),
-            "two inputs are named {}, and so would their labels be",
-            frame.name
-        );
-        let path = labels_path(&args.input, out, &frame.name)?;
-        write_file(&path, |file| {
-            segmentation.classes().try_for_each(|class| {
-                *points.entry(class.clone()).or_default() += 1;
-                writeln!(file, "{class}")
-            })
-        })?;
-        frames += 1;
+        files.write(&frame.name, segmentation.classes())?;
+        segmentation.classes().for_each(|class| *points.entry(class.clone()).or_default() += 1);
     }
+    let frames = files.frames();
     let mut lines = vec![format!("{frames} scenes; labels in {}", out.display())];
     lines.extend(points.iter().map(|(class, count)| format!("{class:<10}  {count:>10} points")));
     Ok(Report::new(lines.join("\n"), json!({ "frames": frames, "points": points }))
+        .with_skipped(recording.skipped())
         .with_times(&times))
 }

@@ -1,3 +1,5 @@
+//! `perception track`: tracks from stored detections.
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -93,17 +95,12 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         settings: context.settings()?,
         rate: args.rate,
         offline: args.offline,
-        calibration: args.calib.map(read_calibration).transpose()?,
-        network: args.weights.map(MotionNetwork::load).transpose()?,
+        calibration: args.calib.as_ref().map(read_calibration).transpose()?,
+        network: args.weights.as_ref().map(MotionNetwork::load).transpose()?,
     };
     let file = DetectionFile::read(&args.detections, args.scores.into())?;
-    let is_input =
-        args.out.canonicalize().is_ok_and(|out| args.detections.canonicalize().ok() == Some(out));
-    ensure!(
-        !is_input,
-        "{}: the tracks would replace the detections; give another --out",
-        args.out.display()
-    );
+    let inputs = [&args.calib, &args.weights, &args.embedder].into_iter().flatten();
+    context.output_file(&args.out, inputs.chain([&args.detections]))?;
     let tracked = if let Some(images) = &args.images {
         let mut pipeline = ImagePipeline::builder();
         if let Some(model) = &args.embedder {
@@ -118,7 +115,6 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
         let bar = context.progress(Some(file.rows.len()), "detections");
         job.run(&file, &mut |done| bar.set_position(done as u64))?
     };
-    args.out.parent().map(|folder| context.output_folder(folder)).transpose()?;
     file.write_tracks(&args.out, &tracked.rows)?;
 
     let (frames, detections, rows) = (tracked.frames, file.rows.len(), tracked.rows.len());

@@ -66,12 +66,20 @@ fn list_folder(folder: &Path, collection: bool) -> Result<(Vec<PathBuf>, usize)>
     Ok((files, strays))
 }
 
-/// Every file, but for `.txt` files beside clouds in other formats.
+/// Every file, but for `.txt` files beside clouds in other formats, and tables such as `truth.csv`
+/// beside frames that are all named by numbers.
 fn collected(mut by_format: BTreeMap<Format, Vec<PathBuf>>) -> Vec<PathBuf> {
     if by_format.len() > 1 {
         by_format.remove(&Format::Table("txt"));
     }
-    by_format.into_values().flatten().collect()
+    let is_frame = |path: &PathBuf| frame_name(path).starts_with(|c: char| c.is_ascii_digit());
+    let is_table = |path: &PathBuf| matches!(Format::of(path), Some(Format::Table(_)));
+    let mut files: Vec<PathBuf> = by_format.into_values().flatten().collect();
+    let mut others = files.iter().filter(|path| !is_table(path)).peekable();
+    if others.peek().is_some() && others.all(is_frame) {
+        files.retain(is_frame);
+    }
+    files
 }
 
 /// The files of the commonest format, less any `map.pcd` among numbered ones.

@@ -33,8 +33,8 @@ pub struct OpenOptions {
     pub read_ahead: usize,
     /// Whether a frame that fails [`check_metres`] is an error. Off by default.
     pub require_metres: bool,
-    /// Whether a folder is a collection, not a sequence: every cloud file in it is then read,
-    /// whatever its format or name. Off by default.
+    /// Whether a folder is a collection, not a sequence: clouds of any format and name are then
+    /// read, and only text that seems to be notes on them is skipped. Off by default.
     pub collection: bool,
     /// The topic to read from a bag. It is needed only if several hold PointCloud2.
     pub topic: Option<String>,

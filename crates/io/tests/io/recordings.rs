@@ -41,6 +41,13 @@ fn a_collection_keeps_every_cloud() {
 }
 
 #[test]
+fn a_table_beside_numbered_frames_is_not_part_of_a_collection() {
+    let scratch = folder(&["000000.bin", "000001.bin", "2.csv", "truth.csv"]);
+    let frames = ["000000.bin", "000001.bin", "2.csv"].map(|name| scratch.path().join(name));
+    assert_eq!(perception_io::cloud_files(scratch.path()).unwrap(), frames);
+}
+
+#[test]
 fn times_in_names_are_used() {
     for (first, second, times) in [
         ("1617181723.25", "1617181723.5", ["1617181723.25", "1617181723.5"]),

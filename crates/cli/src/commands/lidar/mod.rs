@@ -13,7 +13,8 @@ use serde_json::json;
 
 use self::run::Run;
 use crate::context::Context;
-use crate::input::{Input, skipped_json};
+use crate::input::Input;
+use crate::outputs::title_of;
 use crate::report::Report;
 
 /// Three minutes of the simulated street.
@@ -56,18 +57,13 @@ pub fn run(args: Args, context: &Context) -> Result<Report> {
             let mut recording = args.reading.open(input)?;
             let stopper = recording.stopper();
             ctrlc::set_handler(move || stopper.stop())?;
-            // The replay gets passed around, so its title leaves out the folders.
-            let title = input.file_name().unwrap_or(input.as_os_str()).to_string_lossy();
-            let mut run = Run::new(pipeline, &title, &args, context)?;
+            let mut run = Run::new(pipeline, &title_of(input), &args, context)?;
+            if let Some(address) = recording.local_address() {
+                eprintln!("listening at udp://{address}");
+            }
             let progress = context.progress(recording.frame_count(), "frames");
             let outcome = run.follow(&mut recording, args.reading.rate, &progress);
-            let skipped = recording.skipped();
-            let note = if skipped == Default::default() {
-                String::new()
-            } else {
-                format!("Skipped: {skipped}")
-            };
-            run.finish(outcome)?.with("skipped", skipped_json(skipped), note)
+            run.finish(outcome)?.with_skipped(recording.skipped())
         }
         None => {
             let street = sim::LidarSim::new(sim::LidarConfig {

@@ -9,6 +9,7 @@ use perception::sim::{StereoConfig, StereoSim};
 use perception::{Pose, RgbImage, StereoCalibration, Timestamp, check_range};
 
 use crate::commands::disparity::read_calibration;
+use crate::outputs::title_of;
 
 /// The pairs rendered unless told otherwise.
 const RENDERED_FRAMES: usize = 100;
@@ -95,7 +96,7 @@ impl Footage {
                     truth: None,
                 })
             });
-        Ok(Self { title: left.display().to_string(), calibration, len, frames: Box::new(frames) })
+        Ok(Self { title: title_of(left), calibration, len, frames: Box::new(frames) })
     }
 
     fn render(args: &Args) -> Result<Self> {

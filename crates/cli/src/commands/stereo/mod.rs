@@ -11,10 +11,12 @@ use perception::models;
 use serde_json::json;
 
 use self::footage::Footage;
-use self::results::Results;
+use self::results::{KITTI, Results};
 use super::track::ScoreScale;
 use crate::context::Context;
+use crate::outputs::TRACKS;
 use crate::report::Report;
+use crate::sources::Sources;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,6 +51,8 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Report> {
     let config = settings(&args, context)?;
     let mut footage = Footage::open(&args.input)?;
+    let sources = Sources::new(&args.detections);
+    [TRACKS, KITTI].iter().try_for_each(|name| sources.check_output(&args.out.join(name)))?;
     let stored =
         args.detections.map(|file| StoredSightings::read(file, args.scores.into())).transpose()?;
     let mut builder = StereoPipeline::builder(footage.calibration.clone()).config(config.clone());

@@ -15,6 +15,7 @@ use super::footage::Frame;
 use crate::outputs::Outputs;
 use crate::report::Report;
 
+pub const KITTI: &str = "kitti.txt";
 /// The replay's cloud takes about this many of an image's columns, out to this many metres.
 const CLOUD_EXTENT: (usize, f64) = (250, 40.0);
 /// Its points are this high above the ground, so that the top view shows neither road nor treetops.
@@ -47,7 +48,7 @@ impl Results {
     ) -> Result<Self> {
         Ok(Self {
             outputs: Outputs::new(folder, title, pipeline.monitor().settings(), None, false)?,
-            kitti: kitti::Writer::create(folder.join("kitti.txt"))?,
+            kitti: kitti::Writer::create(folder.join(KITTI))?,
             score: None,
             waiting: offline.then(Vec::new),
         })
@@ -88,12 +89,7 @@ impl Results {
 
     /// Finishes the files, also when `outcome` is the error that ended the run.
     pub fn finish(mut self, pipeline: &mut StereoPipeline, outcome: Result<()>) -> Result<Report> {
-        for ((scene, snapshot), output) in
-            self.waiting.take().into_iter().flatten().zip(pipeline.finish()?)
-        {
-            self.write(&scene, || snapshot, &output)?;
-        }
-        self.outputs.write_events(&pipeline.reset())?;
+        let outcome = outcome.and(self.write_rest(pipeline));
         let outcome = outcome.and_then(|()| Ok(self.kitti.finish()?));
         let report = self.outputs.finish(outcome, pipeline.monitor())?.with_times(pipeline.times());
         let Some(score) = self.score else { return Ok(report) };
@@ -104,6 +100,15 @@ impl Results {
             format!("Simulated pedestrians inside 20 m:\n{}\n{summary}", Summary::HEADER),
         );
         Ok(report.with("mean_offset", json!(offset), format!("Mean offset: {offset:.3} m")))
+    }
+
+    /// Writes the frames that waited for hindsight, and the events that end the run.
+    fn write_rest(&mut self, pipeline: &mut StereoPipeline) -> Result<()> {
+        let waiting = self.waiting.take().unwrap_or_default();
+        for ((scene, snapshot), output) in waiting.into_iter().zip(pipeline.finish()?) {
+            self.write(&scene, || snapshot, &output)?;
+        }
+        self.outputs.write_events(&pipeline.reset())
     }
 
     fn write(

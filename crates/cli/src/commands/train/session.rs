@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use perception::StageTimes;
 use perception::pointnet::nn::Schedule;
 use perception::pointnet::train::{Progress, Trained, Workplace, gpu};
@@ -44,8 +44,7 @@ impl Session {
         schedule.check()?;
 
         let out = args.out.unwrap_or_else(|| format!("{network}.safetensors").into());
-        ensure!(!out.is_dir(), "{} is a folder; --out names the weights file", out.display());
-        out.parent().map(|folder| context.output_folder(folder)).transpose()?;
+        context.output_file(&out, [])?;
         let checkpoint = out.with_added_extension("checkpoint");
         match (args.resume, checkpoint.exists()) {
             (true, false) => anyhow::bail!("there is no {} to resume from", checkpoint.display()),
