@@ -4,11 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use perception::io::marked_name;
+use perception::io::unused_name;
 
 /// Files that this run writes, and that an earlier one had left.
 #[derive(Default)]
-pub struct Earlier(Vec<PathBuf>);
+pub struct Earlier(Vec<Moved>);
+
+struct Moved {
+    path: PathBuf,
+    aside: PathBuf,
+}
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).with_context(|| from.display().to_string())
@@ -17,25 +22,46 @@ fn rename(from: &Path, to: &Path) -> Result<()> {
 impl Earlier {
     /// Moves those of `paths` that exist out of the way. They stay there if the run is killed.
     pub fn set_aside(paths: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
-        let paths: Vec<_> = paths.into_iter().filter(|path| path.is_file()).collect();
-        paths.iter().try_for_each(|path| rename(path, &marked_name(path, "earlier")))?;
-        Ok(Self(paths))
+        let moved = paths.into_iter().filter(|path| path.is_file()).map(|path| {
+            let aside = unused_name(&path, "earlier");
+            rename(&path, &aside).map(|()| Moved { path, aside })
+        });
+        moved.collect::<Result<_>>().map(Self)
     }
 
     pub fn discard(self) -> Result<()> {
-        self.0
-            .iter()
-            .map(|path| marked_name(path, "earlier"))
-            .try_for_each(|path| fs::remove_file(&path).with_context(|| path.display().to_string()))
+        self.0.iter().try_for_each(|Moved { aside, .. }| {
+            fs::remove_file(aside).with_context(|| aside.display().to_string())
+        })
     }
 
-    /// Puts them back. What the failed run wrote in their place is kept as `tracks.partial.csv` and so on.
+    /// Puts them back. What the failed run wrote in their place is kept as `tracks.partial-1.csv` and so on.
     pub fn restore(self) -> Result<()> {
-        self.0.iter().try_for_each(|path| {
+        self.0.iter().try_for_each(|Moved { path, aside }| {
             if path.exists() {
-                rename(path, &marked_name(path, "partial"))?;
+                rename(path, &unused_name(path, "partial"))?;
             }
-            rename(&marked_name(path, "earlier"), path)
+            rename(aside, path)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_killed_runs_in_a_row_keep_the_files_of_the_run_before_them() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tracks.csv");
+        for text in ["finished", "killed"] {
+            fs::write(&path, text).unwrap();
+            Earlier::set_aside([path.clone()]).unwrap();
+        }
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(
+            ["tracks.earlier-1.csv", "tracks.earlier-2.csv"].map(read),
+            ["finished", "killed"]
+        );
     }
 }

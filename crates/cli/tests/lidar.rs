@@ -72,7 +72,7 @@ fn a_run_that_fails_halfway_leaves_an_earlier_runs_files_and_puts_its_own_beside
     fs::write(folder.path().join("frames/000030.pcd"), "not a cloud").unwrap();
     failure(folder.path(), &["lidar", "frames"]);
     assert!(files() == before);
-    let partial = read("tracks.partial.csv");
+    let partial = read("tracks.partial-1.csv");
     assert!(
         partial.len() > 200 && partial.len() < before[0].len() && before[0].starts_with(&partial)
     );

@@ -54,7 +54,14 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
     attempt().map_err(Error::io(path))
 }
 
-/// A name for another version of a file: `tracks.earlier.csv` for `tracks.csv` and `earlier`.
-pub fn marked_name(path: &Path, mark: &str) -> PathBuf {
-    path.with_extension(mark).with_added_extension(path.extension().unwrap_or_default())
+/// A free name for another version of a file: `tracks.earlier-1.csv` for `tracks.csv` and `earlier`,
+/// or the next number that no file has.
+pub fn unused_name(path: &Path, mark: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default();
+    (1_u64..)
+        .map(|number| {
+            path.with_extension(format!("{mark}-{number}")).with_added_extension(extension)
+        })
+        .find(|name| !name.exists())
+        .expect("the numbers do not run out")
 }

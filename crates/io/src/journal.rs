@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, marked_name, write_file};
+use crate::{Error, Result, unused_name, write_file};
 
 pub(crate) struct Journal {
     name: PathBuf,
@@ -39,7 +39,7 @@ impl Journal {
         let kept = bytes_before(&file, frame, prefix).map_err(io)?;
         if kept < file.metadata().map_err(io)?.len() {
             file.seek(SeekFrom::Start(kept)).map_err(io)?;
-            write_file(&unused_name(path), |aside| {
+            write_file(&unused_name(path, "unsaved"), |aside| {
                 aside.write_all(header.as_bytes())?;
                 io::copy(&mut file, aside).map(drop)
             })?;
@@ -94,14 +94,6 @@ fn bytes_before(file: &File, frame: u64, prefix: &str) -> io::Result<u64> {
         }
         kept += line.len() as u64;
     }
-}
-
-/// `tracks.unsaved-1.csv` for `tracks.csv`, or the next number that is free.
-fn unused_name(path: &Path) -> PathBuf {
-    (1_u64..)
-        .map(|number| marked_name(path, &format!("unsaved-{number}")))
-        .find(|name| !name.exists())
-        .expect("the numbers do not run out")
 }
 
 impl std::fmt::Debug for Journal {

@@ -26,7 +26,7 @@ pub use cloud::{
 };
 pub use detection_format::DetectionFormat;
 pub use error::{Error, Result};
-pub use file::{MAX_FILE_BYTES, marked_name, read_bytes, read_text, write_file};
+pub use file::{MAX_FILE_BYTES, read_bytes, read_text, unused_name, write_file};
 pub use recording::{
     OpenOptions, Recording, Skipped, Stopper, cloud_files, is_cloud_file, natural_order, open,
 };
