@@ -20,6 +20,14 @@ const STANDING: std::ops::Range<f32> = 0.4..2.0;
 /// The share of the thickness that still counts as ground in such a square.
 const FOOT_SHARE: f32 = 0.4;
 
+/// A quick guess at the height of level ground among points of these `heights`: the one that a twentieth
+/// of them lie below, which passes over reflections. `None` if there are none.
+pub fn floor_among(heights: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut heights: Vec<f32> = heights.collect();
+    let rank = heights.len() / 20;
+    (!heights.is_empty()).then(|| *heights.select_nth_unstable_by(rank, f32::total_cmp).1)
+}
+
 /// Settings of [`GroundFilter`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -6,6 +6,8 @@ use perception_core::nalgebra::{Matrix3, UnitQuaternion, Vector3};
 use perception_core::{Plane, Point};
 use serde::{Deserialize, Serialize};
 
+use crate::floor_among;
+
 /// The side in metres of the cubes that each hold one plane at most.
 const CUBE: f64 = 1.5;
 /// Only returns at these ranges are used. Nearer ones may be of the mount, which turns with the sensor.
@@ -15,9 +17,8 @@ const FEWEST_POINTS: usize = 12;
 const FLATNESS: f64 = 0.08;
 /// They must also spread this many metres across their longest direction: one beam's arc is no surface.
 const LEAST_BREADTH: f64 = 0.1;
-/// The ground lies within this many metres of the height that one point in `FLOOR_RANK` is below.
+/// The ground lies within this many metres of the height that is guessed for it.
 const KERB: f64 = 0.3;
-const FLOOR_RANK: usize = 20;
 /// The points of a scan that are laid against the landmarks.
 const SAMPLES: usize = 2000;
 /// How far off a point may be in each round, in radians. The first bounds the turn that is found.
@@ -75,9 +76,8 @@ impl Landmarks {
         let mut cubes = rustc_hash::FxHashMap::<Cube, Vec<_>>::default();
         usable(points.iter())
             .for_each(|point| cubes.entry(cube_of(point)).or_default().push(point));
-        let mut samples = samples(points);
-        samples.sort_by(|a, b| a.z.total_cmp(&b.z));
-        let floor = samples.get(samples.len() / FLOOR_RANK).map_or(0.0, |point| point.z);
+        let samples = samples(points);
+        let floor = floor_among(samples.iter().map(|point| point.z as f32)).map_or(0.0, f64::from);
         let planes = cubes.iter().filter(|(_, points)| points.len() >= FEWEST_POINTS);
         let planes = planes.filter_map(|(cube, points)| {
             Some((*cube, surface(points).or_else(|| level_ground(points, floor))?))

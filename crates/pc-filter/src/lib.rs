@@ -15,7 +15,7 @@ mod voxel;
 pub use background::{AdaptiveBackground, BackgroundConfig};
 pub use chain::Chain;
 pub use crop::{Crop, CropConfig};
-pub use ground::{GroundConfig, GroundFilter};
+pub use ground::{GroundConfig, GroundFilter, floor_among};
 pub use landmarks::Landmarks;
 pub use max_distance::{MaxDistanceConfig, MaxDistanceFilter};
 #[cfg(feature = "outliers")]

@@ -22,6 +22,8 @@ const SPREAD_GAIN: f32 = 1.0 / 16.0;
 const SWAY_PERIOD: Ticks = SECOND;
 /// Sway can be told from range noise on a surface that it would move by this many metres.
 const TELLING_REACH: f32 = 0.6;
+/// On one plane, the next cell's range differs by less than this many times what sway could do.
+const NEXT_CELL: f32 = 1.5;
 /// The fastest that an object is expected to move away, in metres a tick.
 const FASTEST_RETREAT: f32 = 30.0 / SECOND as f32;
 /// A retreating object stays less than this long at one range.
@@ -73,6 +75,14 @@ impl Backdrop {
     #[inline]
     fn reach(&self, range: f32) -> f32 {
         self.slant * range * self.surface.range
+    }
+
+    /// Whether `beside`, in the next cell, is more of this slanted surface. What could come from there is
+    /// then in this one's spread, and allowing for it again would hide dogs and feet in the ground.
+    #[inline]
+    pub fn runs_into(&self, beside: &Surface) -> bool {
+        self.surface.span >= SWAY_PERIOD
+            && (self.surface.range - beside.range).abs() <= NEXT_CELL * self.reach(beside.range)
     }
 
     /// The share of the greatest sway that a return at `range` shows, if this surface can show it.

@@ -19,7 +19,7 @@ use self::clutter::{Clutter, Standing};
 use self::commotion::Commotion;
 use self::shields::Shields;
 use self::surface::Surface;
-use self::vigil::{Tally, Vigil};
+use self::vigil::{ARMS_LENGTH, SECTORS, Vigil, count_by_sector};
 use crate::directions::Rays;
 
 /// The side of a direction cell: a person at 70 m still fills one.
@@ -28,7 +28,7 @@ const CELL_ANGLE: f32 = 0.4f32.to_radians();
 const LEARNING: [Ticks; 2] = [3 * SECOND / 10, 3 * SECOND / 2];
 const COVERAGE: f32 = 0.7;
 
-/// One return in this many is enough to tell whether the sensor was knocked.
+/// One return in this many is enough to tell whether the sensor was knocked or partly covered.
 const TALLY_STRIDE: usize = 7;
 /// Sway is measured on one return in this many, taken as this many times their mean, and remembered this long.
 const UNREST_STRIDE: usize = 83;
@@ -65,8 +65,9 @@ impl Default for BackgroundConfig {
 /// Nothing is learned inside the predicted box of an object that has travelled, so one that stops
 /// stays in the foreground. A direction without a return in some scan teaches it nothing.
 ///
-/// A covered sensor is [`Health::Blocked`], and nothing is learned meanwhile. One that is knocked is
-/// [`Health::Moved`] until the scene has been learned again.
+/// A covered sensor is [`Health::Blocked`], and nothing is learned meanwhile. So is one that has lost a
+/// quarter of its view, but it goes on with the rest. One that is knocked is [`Health::Moved`] until
+/// the scene has been learned again.
 #[derive(Clone, Debug)]
 pub struct AdaptiveBackground {
     config: BackgroundConfig,
@@ -137,22 +138,34 @@ impl AdaptiveBackground {
                 && known.count() as f32 >= COVERAGE * returns.count() as f32
     }
 
+    /// The returns from beyond arm's length in each sector.
+    fn returns_by_sector(&self) -> [f32; SECTORS] {
+        let rays = self.rays.cells.iter().zip(&self.rays.ranges).step_by(TALLY_STRIDE);
+        let returns = rays.filter(|(_, range)| **range > ARMS_LENGTH);
+        count_by_sector(
+            TALLY_STRIDE,
+            returns.map(|(&cell, _)| self.backdrops.directions.turn_of(cell)),
+        )
+    }
+
     /// Whether `others`, which the backdrops did not explain, show that the sensor has moved.
-    fn is_knocked(&mut self, points: &[Point], others: &[u32]) -> bool {
+    fn is_knocked(&mut self, points: &[Point], returns: &[f32; SECTORS], others: &[u32]) -> bool {
         let turn = |index: usize| self.backdrops.directions.turn_of(self.rays.cells[index]);
-        let returns =
-            (0..points.len()).step_by(TALLY_STRIDE).filter(|&index| self.rays.ranges[index] > 0.0);
+
         let others = others.iter().step_by(TALLY_STRIDE).map(|&index| index as usize);
         let backdrop =
             |index: usize| self.backdrops.cells[self.rays.cells[index] as usize].surface.range;
         // What is far in front of its backdrop is more likely a passing bus.
         let is_displaced = |index: usize| {
-            backdrop(index).is_infinite() || self.rays.ranges[index] > DISPLACED * backdrop(index)
+            let range = self.rays.ranges[index];
+            range > ARMS_LENGTH
+                && (backdrop(index).is_infinite() || range > DISPLACED * backdrop(index))
         };
         let untracked =
             others.filter(|&index| is_displaced(index) && !self.shields.cover(points[index]));
         self.vigil.is_knocked(
-            &Tally::new(TALLY_STRIDE, returns.map(turn), untracked.map(turn)),
+            returns,
+            &count_by_sector(TALLY_STRIDE, untracked.map(turn)),
             &self.clock,
         )
     }
@@ -183,6 +196,8 @@ impl Filter for AdaptiveBackground {
         if !self.vigil.can_see(&self.rays.ranges, self.clock.step) {
             return Ok(Vec::new());
         }
+        let returns = self.returns_by_sector();
+        self.vigil.look_for_cover(&returns, self.clock.step);
         self.clock.advance();
         self.shields.raise(predicted, scan.time, self.config.absorb_after);
         if self.health != Health::Ready && self.has_learned() {
@@ -190,7 +205,7 @@ impl Filter for AdaptiveBackground {
         }
         self.measure_unrest();
         let others = self.sift();
-        if self.health == Health::Ready && self.is_knocked(scan.points, &others) {
+        if self.health == Health::Ready && self.is_knocked(scan.points, &returns, &others) {
             self.forget_scene();
             return Ok(Vec::new());
         }

@@ -113,9 +113,11 @@ impl AdaptiveBackground {
         standing: Standing,
     ) -> bool {
         let trusted_after = standing.settled_after.min(TRUSTED_AFTER);
+        let own = self.backdrops.cells[cell as usize];
         self.backdrops.directions.around(cell).skip(1).any(|beside| {
             let surface = &self.backdrops.cells[beside as usize].surface;
             surface.span >= trusted_after
+                && !own.runs_into(surface)
                 && self.backdrops.measured(beside, &self.clock).explains(range, margin, self.unrest)
         }) || self.backdrops.cells[cell as usize].surface.is_sky()
             && self.backdrops.continues(cell, range, margin, trusted_after, &self.clock)
