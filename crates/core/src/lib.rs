@@ -8,6 +8,7 @@ mod event;
 mod image_box;
 mod image_stage;
 mod points;
+pub mod road_user;
 mod setting;
 mod snapshot;
 mod stage;

@@ -2,6 +2,7 @@
 
 mod model;
 mod reunion;
+mod shadows;
 mod state;
 
 use perception_core::{

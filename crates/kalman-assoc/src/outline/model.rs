@@ -1,15 +1,15 @@
 //! The motion model over [`OutlineState`]s.
 
-use std::f64::consts::{PI, TAU};
-
 use nalgebra::{Matrix2, Matrix3, Vector2};
+use perception_core::road_user::BUS;
 use perception_core::{Box3, Detection};
 
 use super::reunion::WAITING;
+use super::shadows::Shadows;
 use super::state::{
     EDGE_NOISE, EMERGING_HITS, OutlineState, Reading, STEADY_GROWTH, edge_variance,
 };
-use crate::{Estimate, Expectation, Fit, MotionModel, Window};
+use crate::{Estimate, Expectation, Fit, Grid, MotionModel, Window};
 
 /// Seconds unseen after which an object is hidden rather than missed.
 const LOST_FROM_VIEW: f64 = 0.7;
@@ -29,9 +29,9 @@ const STRAY_SPEED: f64 = 2.0;
 const SWERVE: [f64; 2] = [1.0, 1.5];
 /// How far the height of an object's top is off: in metres, and for each metre of range. It tells a
 /// person from their dog. Its cost is capped, since a head may be hidden, and doubles after `MISSED` seconds unseen.
-const MISSED: f64 = 0.15;
 const TOP_NOISE: [f64; 2] = [0.15, 0.005];
 const MOST_STATURE_COST: f64 = 11.0;
+const MISSED: f64 = 0.15;
 
 #[derive(Clone, Debug)]
 pub(super) struct OutlineModel {
@@ -65,20 +65,13 @@ impl MotionModel for OutlineModel {
             state.center.predict(seconds, Vector2::repeat((agility * self.process_noise).powi(2)));
             state.unseen += seconds;
         }
-        let casters: Vec<_> = states
-            .iter()
-            .filter(|state| state.hits > EMERGING_HITS)
-            .map(OutlineState::sector)
-            .collect();
-        for state in
-            states.iter_mut().filter(|state| state.hits == 1 || state.growing >= STEADY_GROWTH)
-        {
-            let (bearing, half, range) = state.sector();
-            state.is_shadowed = casters.iter().any(|&(other_bearing, other_half, other_range)| {
-                other_range < range
-                    && ((bearing - other_bearing + PI).rem_euclid(TAU) - PI).abs()
-                        < half + other_half
-            });
+        let is_emerging = |state: &OutlineState| state.hits == 1 || state.growing >= STEADY_GROWTH;
+        if states.iter().any(is_emerging) {
+            let casters = states.iter().filter(|state| state.hits > EMERGING_HITS);
+            let shadows = Shadows::cast_by(casters.map(OutlineState::shape));
+            for state in states.iter_mut().filter(|state| is_emerging(state)) {
+                state.is_shadowed = shadows.touch(&state.shape());
+            }
         }
     }
 
@@ -92,18 +85,7 @@ impl MotionModel for OutlineModel {
                 state.take_in(&detection.shape);
             }
         }
-        let is_settled = |state: &OutlineState| state.hits > EMERGING_HITS;
-        let seen = states.iter().filter(|state| state.unseen == 0.0 && is_settled(state));
-        let seen: Vec<_> = seen
-            .map(|state| (state.shape().grown(OVERHANG).distance_to(), state.center.velocity()))
-            .collect();
-        for state in states.iter_mut().filter(|state| state.unseen > 0.0 && is_settled(state)) {
-            let (center, velocity) = (state.shape().center, state.center.velocity());
-            state.is_duplicate = seen.iter().any(|(distance, other)| {
-                (other - velocity).norm() < SAME_PACE[0] + SAME_PACE[1] * other.norm()
-                    && distance(center) == 0.0
-            });
-        }
+        mark_duplicates(states);
     }
 
     fn estimate(&self, state: &OutlineState) -> Estimate<Box3> {
@@ -127,6 +109,25 @@ impl MotionModel for OutlineModel {
 
     fn travelled(&self, state: &OutlineState) -> Option<f64> {
         Some(state.travelled())
+    }
+}
+
+/// Marks each unfed track that lies in the box of a fed one, and keeps its pace.
+fn mark_duplicates(states: &mut [OutlineState]) {
+    let settled = (0..states.len()).filter(|&track| states[track].hits > EMERGING_HITS);
+    let (fed, unfed): (Vec<_>, Vec<_>) = settled.partition(|&track| states[track].unseen == 0.0);
+    let mut grid = Grid::default();
+    grid.fill(unfed.iter().map(|&track| states[track].center.position()), BUS[1]);
+    for track in fed {
+        let (shape, velocity) =
+            (states[track].shape().grown(OVERHANG), states[track].center.velocity());
+        let reach = Vector2::repeat(shape.size.xy().norm() / 2.0);
+        grid.for_each_in(&Window { center: shape.center.xy(), reach }, |index| {
+            let other = &mut states[unfed[index]];
+            other.is_duplicate |= shape.contains(other.shape().center)
+                && (other.center.velocity() - velocity).norm()
+                    < SAME_PACE[0] + SAME_PACE[1] * velocity.norm();
+        });
     }
 }
 

@@ -37,7 +37,6 @@ impl Trace {
     /// How far `track` is from being this object at `time`, from 0 up to 1; `None` if it cannot be.
     fn misfit(&self, track: &Track, time: Timestamp) -> Option<f64> {
         let (seconds, velocity) = (time.seconds_since(self.seen), track.velocity.xy());
-
         let room = OFF_COURSE[0] + self.length.max(track.shape.size.x) / 4.0;
         let misfit = |way: Vector2<f64>, pace: f64| {
             let ahead =
@@ -95,17 +94,23 @@ impl Reunion {
             *trace = Trace { id: trace.id, seen: time, position, course, length, is_waiting };
             newcomers.extend(trace.id.is_none().then_some(track));
         }
+        let is_hidden = |trace: &Trace| trace.seen < time && trace.id.is_some();
+        let mut hidden: Vec<_> =
+            self.traces.values_mut().filter(|trace| is_hidden(trace)).collect();
+        let mut names = Vec::new();
         for track in newcomers {
-            let hidden =
-                self.traces.values_mut().filter(|trace| trace.seen < time && trace.id.is_some());
-            let fits = hidden.filter_map(|trace| Some((trace.misfit(track, time)?, trace)));
+            let unclaimed = hidden.iter_mut().filter(|trace| trace.id.is_some());
+            let fits = unclaimed.filter_map(|trace| Some((trace.misfit(track, time)?, trace)));
             let old =
                 fits.min_by(|a, b| a.0.total_cmp(&b.0)).and_then(|(_, trace)| trace.id.take());
             let id = old.unwrap_or_else(|| {
                 self.ids_given += 1;
                 TrackId(self.ids_given)
             });
-            self.traces.entry(track.id).and_modify(|trace| trace.id = Some(id));
+            names.push((track.id, id));
+        }
+        for (inner, id) in names {
+            self.traces.entry(inner).and_modify(|trace| trace.id = Some(id));
         }
         tracks.retain_mut(|track| self.reported(track.id).map(|id| track.id = id).is_some());
     }

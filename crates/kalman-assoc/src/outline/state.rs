@@ -8,6 +8,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use nalgebra::{Matrix2, Rotation2, Vector2};
 use perception_core::Box3;
+use perception_core::road_user::{BUS, DRIVING_SPEED, RIDER};
 use serde::{Deserialize, Serialize};
 
 use crate::Kalman;
@@ -15,7 +16,7 @@ use crate::Kalman;
 /// How far the end of a box is off, in metres: near the sensor, and the growth with range as returns thin out.
 pub(super) const EDGE_NOISE: [f64; 2] = [0.07, 0.002];
 /// Sizes that differ by less than this many metres are the same, and both ends count.
-const SAME_SIZE: f64 = 0.3;
+pub(super) const SAME_SIZE: f64 = 0.3;
 /// The share of a larger size that one detection brings in.
 const GROWTH: f64 = 0.6;
 /// Seconds that the remembered size takes to follow smaller detections, for each metre of length.
@@ -28,9 +29,7 @@ pub(super) const STEADY_GROWTH: u32 = 3;
 const EMERGED: f64 = 3.0;
 /// Below this speed in m/s, the direction of travel is mostly noise.
 const TRAVEL_SPEED: f64 = 0.7;
-/// What moves faster than this, in m/s, and is wider or longer than a rider, is at least a small car.
-const DRIVING_SPEED: f64 = 2.5;
-const RIDER: [f64; 2] = [2.6, 1.3];
+/// What drives, and is wider or longer than a rider, is at least a small car.
 const SMALL_CAR: [f64; 2] = [4.0, 1.7];
 /// It must look so over this many metres.
 const PROMOTION_WAY: f64 = 2.0;
@@ -44,6 +43,10 @@ const SMALL_TRUCK: [f64; 2] = [8.0, 2.3];
 /// How far from a vehicle's end a single beam may meet it, typically and at most, in metres.
 const BONNET: f64 = 0.5;
 const LONGEST_JUMP: f64 = 3.0;
+/// Two jumps in a row the same way are motion after all, and this share of the smaller goes into the velocity.
+const JUMP_GAIN: f64 = 0.7;
+/// A shorter step than this, in seconds, would make too much of them.
+const SHORTEST_STEP: f64 = 0.05;
 
 /// What is kept for one track.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +64,8 @@ pub(super) struct OutlineState {
     pub is_vehicle: bool,
     /// Seconds for which its size has spoken against `is_vehicle`.
     doubted_for: f64,
+    /// The latest detection's [`Reading::jump`].
+    jumped: f64,
     /// Whether a nearer track's shadow touches it, so that its ends may be that shadow's.
     pub is_shadowed: bool,
     /// Whether another track has taken over its object.
@@ -111,6 +116,7 @@ impl OutlineState {
             origin: shape.center.xy(),
             is_vehicle: false,
             doubted_for: 0.0,
+            jumped: 0.0,
             is_shadowed: false,
             is_duplicate: false,
             hits: 1,
@@ -191,6 +197,7 @@ impl OutlineState {
     pub fn take_in(&mut self, shape: &Box3) {
         let Reading { yaw, known, seen, anchor, position, noise, jump } = self.read(shape);
         self.center.update(position, noise);
+        self.follow_jumps(jump, yaw);
         let seconds = std::mem::take(&mut self.unseen).min(0.2);
         let shrink = seconds / (seconds + SHRINK_TIME_PER_METRE * known.max());
         let follow = |known: f64, seen: f64| {
@@ -208,7 +215,29 @@ impl OutlineState {
         self.hits = self.hits.saturating_add(1);
         self.face_travel();
         self.weigh_vehicle(seen, anchor, seconds);
+        self.narrow_to(shape);
         self.complete_vehicle();
+    }
+
+    /// Corrects a velocity that went wrong while a vehicle drove into view.
+    fn follow_jumps(&mut self, jump: f64, yaw: f64) {
+        let previous = std::mem::replace(&mut self.jumped, jump);
+        if jump * previous > 0.0 {
+            let speed =
+                jump.abs().min(previous.abs()).copysign(jump) / self.unseen.max(SHORTEST_STEP);
+            let mut velocity = self.center.mean.fixed_rows_mut::<2>(2);
+            velocity += Rotation2::new(yaw) * Vector2::x() * JUMP_GAIN * speed;
+        }
+    }
+
+    /// Nothing that drives is wider than a bus. A box that is got its length while it faced the wrong way.
+    fn narrow_to(&mut self, shape: &Box3) {
+        let width = turned(shape.size.xy(), quarters(self.yaw - shape.yaw)).y;
+        if self.size.y > BUS[1] && width < BUS[1] && self.center.velocity().norm() > DRIVING_SPEED {
+            let offset = Rotation2::new(-self.yaw) * (shape.center.xy() - self.center.position());
+            self.shift(Vector2::y() * offset.y);
+            self.size.y = width;
+        }
     }
 
     /// Moves the centre along the box's axes, which is not travel.
@@ -275,14 +304,5 @@ impl OutlineState {
     pub fn shape(&self) -> Box3 {
         let center = self.center.position().push((self.bottom + self.top) / 2.0);
         Box3::new(center, self.size.push((self.top - self.bottom).max(0.0)), self.yaw)
-    }
-
-    /// The bearing from the sensor, the angle that the box spans to either side of it, and the range.
-    pub fn sector(&self) -> (f64, f64, f64) {
-        let position = self.center.position();
-        let bearing = position.y.atan2(position.x);
-        let (sin, cos) = (self.yaw - bearing).sin_cos();
-        let half_width = (self.size.x * sin.abs() + self.size.y * cos.abs()) / 2.0;
-        (bearing, (half_width + SAME_SIZE).atan2(position.norm()), position.norm())
     }
 }

@@ -1,6 +1,9 @@
 //! Parts people who walk too close together for a gap to show between them.
 
+use perception_core::nalgebra::Vector2;
 use perception_core::{Box3, Point};
+
+use super::outline::LongAxis;
 
 /// The outline is sampled in steps of at least this many metres.
 const STEP: f64 = 0.08;
@@ -25,18 +28,13 @@ pub(super) fn part(
     shape: &Box3,
     heading: Option<f64>,
 ) -> Option<Vec<Vec<u32>>> {
-    let long = usize::from(shape.size.y > shape.size.x);
-    let length = shape.size[long];
-    if !ROW_LENGTH.contains(&length) || !PERSON_HEIGHT.contains(&(shape.size.z as f32)) {
+    let axis = LongAxis::of(shape);
+    if !ROW_LENGTH.contains(&axis.length) || !PERSON_HEIGHT.contains(&(shape.size.z as f32)) {
         return None;
     }
-    let (sin, cos) = (shape.yaw + long as f64 * std::f64::consts::FRAC_PI_2).sin_cos();
-    let steps = (length / STEP) as usize + 1;
-    let step_of = |index: u32| {
-        let [x, y, _] = points[index as usize].map(f64::from);
-        let along = cos * (x - shape.center.x) + sin * (y - shape.center.y) + length / 2.0;
-        ((along / STEP) as usize).min(steps - 1)
-    };
+    let steps = (axis.length / STEP) as usize + 1;
+    let step_of =
+        |index: u32| ((axis.along(points[index as usize]) / STEP) as usize).min(steps - 1);
     let mut outline = vec![None::<f32>; steps];
     for &index in members {
         let height = points[index as usize][2] - shape.bottom() as f32;
@@ -44,8 +42,9 @@ pub(super) fn part(
         *top = top.max(height);
     }
     // In single file, a lower head is more likely a handlebar or a horse's rump.
-    let is_abreast =
-        heading.is_some_and(|heading| (heading.cos() * cos + heading.sin() * sin).abs() < 0.6);
+    let is_abreast = heading.is_some_and(|heading| {
+        axis.direction.dot(&Vector2::new(heading.cos(), heading.sin())).abs() < 0.6
+    });
     let cuts = cuts(
         &outline,
         PERSON_HEIGHT.start.max(if is_abreast { 0.0 } else { SAME_HEIGHT * shape.size.z as f32 }),

@@ -1,6 +1,9 @@
 //! Predicted boxes, as used to split and join clusters.
 
+use std::ops::Range;
+
 use perception_core::nalgebra::{Rotation2, Vector2};
+use perception_core::road_user::{BUS, DRIVING_SPEED, LARGE_CAR as CAR, RIDER};
 use perception_core::{Box3, Class, Point, Prediction};
 
 /// A prediction older than this many seconds unseen no longer says which points are its object's.
@@ -11,12 +14,10 @@ const YOUNGEST: f64 = 0.15;
 const ROOM: [f64; 2] = [0.2, 0.6];
 /// Room above and below, where each new beam that meets the object finds more of it.
 const HEADROOM: f32 = 1.0;
-/// People do not keep this pace, in m/s, while close together.
-const DRIVING_SPEED: f64 = 2.5;
-/// Below this speed the direction of travel is mostly noise.
+/// Below this speed, in m/s, the direction of travel is mostly noise.
 const HEADING_SPEED: f64 = 0.8;
-/// A footprint longer or wider than this is more than a rider.
-const RIDER: [f64; 2] = [2.5, 1.2];
+/// The pace of a walk. A "cyclist" who keeps it may be a person with a dog.
+const WALKING_SPEED: Range<f64> = 0.5..2.0;
 /// A person's footprint, with stride and bags, is no longer than this.
 const PERSON: f64 = 0.9;
 /// Nor is a person taller than this.
@@ -27,25 +28,43 @@ const CAR_END: f64 = 1.5;
 const PROVEN_TRAVEL: f64 = 2.5;
 /// The width of an animal, or of a bicycle with its rider.
 const BODY_WIDTH: f64 = 0.8;
-/// A large car's length and width.
-const CAR: [f64; 2] = [5.8, 2.4];
-/// Only what is taller than this, in metres, may be larger.
+/// Only what is taller than this, in metres, may be larger than a car.
 const CAR_HEIGHT: f64 = 1.9;
-/// The longest and widest road vehicle.
-const BUS: [f64; 2] = [19.0, 3.0];
+/// A vehicle's velocity is not known for this many seconds after it drives into view. What drives
+/// within this many metres of its ends and sides meanwhile is a part of it.
+const EMERGING: f64 = 2.0;
+const EMERGING_ROOM: [f64; 2] = [1.5, 0.2];
 /// Vehicles under way leave more than this many seconds between them.
 const HEADWAY: f64 = 0.35;
 /// The centres of two people are never closer than this.
 const SHOULDER: f64 = 0.35;
 /// The parts of one walker lie less than this far to the side of each other.
 const ABREAST: f64 = 0.5;
+/// A labelled walker that has come this far is one of its own, if it and the one ahead are together
+/// longer than a person, or than a dog if both are animals.
+const OWN_WAY: f64 = 1.0;
+const LONGEST_PERSON: f64 = 1.0;
+const LONGEST_DOG: f64 = 1.7;
+
+/// The classes that say how a slow cluster may be parted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Label {
+    Pedestrian,
+    Animal,
+    Cyclist,
+    #[default]
+    Other,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Guide {
     pub shape: Box3,
     pub velocity: Vector2<f64>,
     pub confirmed: bool,
+    pub is_hidden: bool,
+    pub label: Label,
     travelled: f64,
+    age: f64,
     /// Whether its class says that it is a vehicle, or that it is not; `None` if only its size can tell.
     is_car: Option<bool>,
     /// How far beyond its ends and its sides its points may lie.
@@ -62,7 +81,15 @@ impl Guide {
         Self {
             velocity: object.velocity.xy(),
             confirmed: object.id.is_some(),
+            is_hidden: object.hidden_for > 0.0,
+            label: match object.class {
+                Class::Pedestrian => Label::Pedestrian,
+                Class::Animal => Label::Animal,
+                Class::Cyclist => Label::Cyclist,
+                _ => Label::Other,
+            },
             travelled: object.travelled,
+            age: object.age,
             is_car: match object.class {
                 Class::Car => Some(true),
                 _ if object.travelled <= PROVEN_TRAVEL => None,
@@ -130,6 +157,21 @@ impl Guide {
         self.velocity.norm() > DRIVING_SPEED
     }
 
+    pub fn is_walker(&self) -> bool {
+        matches!(self.label, Label::Pedestrian | Label::Animal)
+    }
+
+    /// Whether its size and pace are those of one or two on foot.
+    pub fn is_walking(&self) -> bool {
+        let fastest = if self.label == Label::Cyclist { WALKING_SPEED.end } else { DRIVING_SPEED };
+        !self.is_vehicle() && (WALKING_SPEED.start..fastest).contains(&self.velocity.norm())
+    }
+
+    /// Whether it may be a vehicle or a part of one, such as a bonnet.
+    pub fn may_be_of_vehicle(&self) -> bool {
+        self.is_vehicle() || self.is_driving() && self.label != Label::Cyclist
+    }
+
     /// The largest length and width that the object may turn out to have.
     pub fn largest(&self) -> Vector2<f64> {
         match self.is_vehicle() {
@@ -141,8 +183,7 @@ impl Guide {
 
     /// Whether boxes around these two places, both claimed by it, are two who go side by side.
     pub fn are_abreast(&self, a: &Box3, b: &Box3) -> bool {
-        let across = (Rotation2::new(-self.heading()) * (a.center - b.center).xy()).y.abs();
-        !self.is_vehicle() && !self.is_driving() && across > ABREAST
+        (Rotation2::new(-self.heading()) * (a.center - b.center).xy()).y.abs() > ABREAST
     }
 
     /// The way the object probably faces.
@@ -203,36 +244,46 @@ impl Guide {
         let corners = [self.shape, part.shape].into_iter().flat_map(|shape| shape.corners());
         let union =
             crate::box_fit::enclose(corners.map(|corner| corner.cast().into()), self.heading())?;
-        let local = (Rotation2::new(-self.shape.yaw) * offset).abs();
-        let speed = self.velocity.norm();
-        let keeps_pace = (part.velocity - self.velocity).norm() < 1.0 + 0.25 * speed;
-        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+        let keeps_pace = (part.velocity - self.velocity).norm() < 1.0 + 0.25 * self.velocity.norm();
         let is_one = if self.is_vehicle() {
-            let is_within = local.x < self.shape.size.x / 2.0 && local.y < self.shape.size.y / 2.0;
-
-            let width = CAR[1].max(self.shape.size.y + 0.3).min(BUS[1]);
-            let fits = union.size.y <= width
-                && (union.size.x <= CAR[0]
-                    || union.size.x <= self.largest().x && gap < HEADWAY * speed);
-            let is_deep_within =
-                local.x < self.shape.size.x / 2.0 - 0.3 && local.y < self.shape.size.y / 2.0 - 0.3;
-            is_deep_within
-                || is_within && (keeps_pace || !part.is_proven())
-                || fits && keeps_pace && (self.is_driving() || !part.is_person())
-                || fits && !part.is_proven() && !part.is_person()
+            self.is_vehicle_with(part, &union, keeps_pace)
         } else {
-            let is_in_line = union.size.y <= BODY_WIDTH
-                && gap < SHOULDER / 2.0
-                && !(self.is_person() && part.is_person());
-            let is_rider = self.is_driving() && union.size.y <= RIDER[1];
-            keeps_pace
-                && (offset.norm() < SHOULDER
-                    || union.size.x <= RIDER[0] && (is_rider || is_in_line))
+            keeps_pace && (offset.norm() < SHOULDER || self.is_one_body_with(part, &union))
         };
         let is_sure = part.confirmed || keeps_pace;
         is_one.then(|| Self {
             confirmed: self.confirmed || part.confirmed,
             ..self.with_shape(if is_sure { union } else { self.shape })
         })
+    }
+
+    /// Whether `part`, with which this vehicle fills `union`, is a part of it.
+    fn is_vehicle_with(&self, part: &Self, union: &Box3, keeps_pace: bool) -> bool {
+        let beyond = self.beyond_sides(part.center).map(f64::from);
+        let is_within = |room: [f64; 2]| beyond[0] < room[0] && beyond[1] < room[1];
+        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+        let fits = union.size.y <= CAR[1].max(self.shape.size.y + 0.3).min(BUS[1])
+            && (union.size.x <= CAR[0]
+                || union.size.x <= self.largest().x && gap < HEADWAY * self.velocity.norm());
+        let is_driving_part = part.is_driving() && part.may_be_of_vehicle();
+        is_within([-0.3; 2])
+            || is_within([0.0; 2]) && (keeps_pace || !part.is_proven())
+            || is_within(EMERGING_ROOM) && self.age < EMERGING && is_driving_part
+            || fits && keeps_pace && (self.is_driving() || !part.is_person())
+            || fits && !part.is_proven() && !part.is_person()
+    }
+
+    /// Whether this and `part`, which fill `union`, are the ends of one animal or of one bicycle.
+    fn is_one_body_with(&self, part: &Self, union: &Box3) -> bool {
+        let are_animals = self.label == Label::Animal && part.label == Label::Animal;
+        let are_two = self.is_person() && part.is_person()
+            || self.is_walker()
+                && part.is_walker()
+                && part.travelled > OWN_WAY
+                && union.size.x > if are_animals { LONGEST_DOG } else { LONGEST_PERSON };
+        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+        let is_in_line = union.size.y <= BODY_WIDTH && gap < SHOULDER / 2.0 && !are_two;
+        let is_rider = self.is_driving() && union.size.y <= RIDER[1];
+        union.size.x <= RIDER[0] && (is_rider || is_in_line)
     }
 }

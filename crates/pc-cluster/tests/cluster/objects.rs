@@ -94,3 +94,30 @@ fn two_who_walk_abreast_in_one_predicted_box_are_parted_unless_it_is_a_cars() {
     assert_eq!(sizes(&low, &[both(Class::Other)]).len(), 2);
     assert_eq!(sizes(&low, &[both(Class::Car)]), [low.len()]);
 }
+
+#[test]
+fn two_dogs_nose_to_tail_are_parted_but_one_long_body_is_not() {
+    let dog = |from: f32| wall([from, 10.0], [from + 1.1, 10.0], 0.6, 0.05);
+    let both = Prediction { class: Class::Animal, ..tracked(1, [1.2, 10.0], [2.4, 0.3, 0.6], 1.2) };
+    let predicted = [both];
+    assert_eq!(sizes(&[dog(0.0), dog(1.3)].concat(), &predicted), [dog(0.0).len(), dog(1.3).len()]);
+    assert_eq!(sizes(&wall([0.0, 10.0], [2.4, 10.0], 0.6, 0.05), &predicted).len(), 1);
+}
+
+#[test]
+fn a_car_is_not_shared_between_two_vehicles_that_disagree_on_its_speed() {
+    let points = wall([0.0, 10.0], [4.5, 10.0], 1.4, 0.1);
+    let tracks = [
+        tracked(1, [0.2, 10.8], [4.0, 1.7, 1.4], 3.0),
+        tracked(2, [4.3, 10.8], [4.0, 1.7, 1.4], 9.0),
+    ];
+    assert_eq!(sizes(&points, &tracks), [points.len()]);
+}
+
+#[test]
+fn a_car_that_is_out_of_sight_takes_no_share_of_a_walker() {
+    let walker =
+        Prediction { class: Class::Pedestrian, ..tracked(1, [0.0, 10.0], [0.5, 0.5, 1.7], 1.2) };
+    let car = Prediction { hidden_for: 0.5, ..tracked(2, [2.1, 10.0], [4.3, 1.8, 1.5], 9.0) };
+    assert_eq!(sizes(&person(0.0), &[walker, car]), [person(0.0).len()]);
+}

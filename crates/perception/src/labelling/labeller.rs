@@ -98,6 +98,9 @@ impl Labeller {
         for (track, look) in tracks.iter_mut().zip(looks) {
             let opinion = opinions.entry(track.id).or_default();
             opinion.note(scan.time, track);
+            if config.rule == Rule::Evidence {
+                opinion.check_stature(&track.shape);
+            }
             let answer = look.and_then(|points| Some((points.len(), answers.next()?)));
             match (config.rule, answer) {
                 (Rule::Vote, _) => opinion.add_vote(answer.map(|(_, scores)| scores)),

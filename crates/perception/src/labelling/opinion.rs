@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use perception_core::nalgebra::Vector2;
-use perception_core::{Class, ClassEvidence, ClassScores, Timestamp, Track};
+use perception_core::{Box3, Class, ClassEvidence, ClassScores, Timestamp, Track};
 use pointnet::decide;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,12 @@ const EAGER_LOOKS: u32 = 5;
 /// seen in part or with a neighbour, and counts for this share.
 const TRAVELLED: f64 = 3.0;
 const OTHER_SHARE: f32 = 0.05;
+/// A box this tall, in metres, shows where a person's head is. A lower head is followed by this share a frame.
+const UPRIGHT: f64 = 1.1;
+const HEAD_GAIN: f64 = 0.05;
+/// A pedestrian whose top sinks by the first of these many metres has stooped, or is now their dog. They
+/// are back once it is within the second.
+const STOOP: [f64; 2] = [0.5, 0.4];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Opinion {
@@ -40,6 +46,10 @@ pub(super) struct Opinion {
     evidence: ClassEvidence,
     /// The answers since the last that bore the label out.
     dissent: ClassEvidence,
+    /// The height of its top when it last stood upright.
+    head: Option<f64>,
+    /// The evidence from before it stooped.
+    shelved: Option<ClassEvidence>,
     votes: VecDeque<Class>,
     looks: u32,
     last_look: Timestamp,
@@ -52,6 +62,25 @@ impl Opinion {
         let place = track.shape.center.xy();
         self.reported = time;
         self.has_travelled |= (place - *self.origin.get_or_insert(place)).norm() > TRAVELLED;
+    }
+
+    /// Takes a pedestrian's label away while the track is much lower than it was, so that it must be earned again.
+    pub fn check_stature(&mut self, shape: &Box3) {
+        let sunk = self.head.map_or(0.0, |head| head - shape.top());
+        if let Some(evidence) = self.shelved.take_if(|_| sunk < STOOP[1])
+            && self.label == Class::Unknown
+        {
+            (self.label, self.evidence, self.looks) = (Class::Pedestrian, evidence, 0);
+        }
+        if self.shelved.is_some() {
+            return;
+        }
+        if shape.size.z >= UPRIGHT {
+            self.head = Some(shape.top() + (1.0 - HEAD_GAIN) * sunk.max(0.0));
+        } else if self.label == Class::Pedestrian && sunk > STOOP[0] {
+            self.shelved = Some(std::mem::take(&mut self.evidence));
+            (self.label, self.dissent, self.looks) = (Class::Unknown, ClassEvidence::default(), 0);
+        }
     }
 
     /// Whether the track, now seen with this many `points`, should be classified.

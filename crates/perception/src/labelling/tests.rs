@@ -34,6 +34,7 @@ struct Stage {
     exporter: Option<ObjectExporter>,
     frame: usize,
     id: u64,
+    height: f64,
 }
 
 impl Stage {
@@ -42,12 +43,13 @@ impl Stage {
             (LabellingConfig { rule, ..LabellingConfig::default() }, Arc::default());
         let labeller =
             Labeller::with_classifier(config, Box::new(Scripted(Arc::clone(&looks)))).unwrap();
-        Self { labeller, looks, exporter: None, frame: 0, id: 1 }
+        Self { labeller, looks, exporter: None, frame: 0, id: 1, height: 1.7 }
     }
 
     /// The track's class after `frames` frames in which it has `points` points that look like `answer`.
     fn show(&mut self, frames: usize, answer: u8, points: u32) -> Result<Class, StageError> {
-        let (shape, cloud) = (Box3::point([0.0; 3]), vec![[f32::from(answer), 1.0, 0.0]; 1000]);
+        let shape = Box3::new([0.0, 0.0, self.height / 2.0], [0.5, 0.5, self.height], 0.0);
+        let cloud = vec![[f32::from(answer), 1.0, 0.0]; 1000];
         let clusters =
             [Cluster { points: (0..points).collect(), detection: Detection::new(shape) }];
         let mut class = Class::Unknown;
@@ -94,6 +96,22 @@ fn a_few_points_say_little_and_a_much_better_view_is_taken_at_once() {
     assert_eq!(stage.show(2, 0, 6).unwrap(), Class::Unknown);
     assert_eq!(stage.show(5, 0, 6).unwrap(), Class::Pedestrian);
     assert_eq!(stage.show(1, 1, 400).unwrap(), Class::Car);
+}
+
+#[test]
+fn a_pedestrian_who_sinks_to_a_dogs_height_must_earn_the_label_again_or_stand_up() {
+    let mut stage = Stage::new(Rule::Evidence);
+    for (height, answer, points, class) in [
+        (1.7, 0, 100, Class::Pedestrian),
+        (0.6, 1, 3, Class::Unknown),
+        (1.7, 1, 3, Class::Pedestrian),
+        (0.9, 0, 100, Class::Pedestrian),
+        (1.7, 0, 100, Class::Pedestrian),
+        (0.6, 1, 30, Class::Car),
+    ] {
+        stage.height = height;
+        assert_eq!(stage.show(3, answer, points).unwrap(), class, "{height} m, {points} points");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! forward, and those have the size of a person or an animal. They must not be classified alone.
 
 use pc_cluster::{Dbscan, DbscanConfig};
+use pc_filter::floor_among;
 use perception_core::nalgebra::Vector3;
 use perception_core::{Box3, Cluster, Point, Prediction, Scan, Track};
 
@@ -11,10 +12,10 @@ const FREE: f64 = 1.5;
 const MOST_SUSPECTS: usize = 8;
 /// A cluster is a fragment if the background within this many metres of its box has half as many points as it has.
 const TOUCHING: f64 = 0.3;
-/// What is less than this above the ground is left out, since everything touches the ground. That is
-/// taken to lie above one in `FLOOR_RANK` of the points around.
+/// So is one flatter than this: a single beam across a bonnet or a roof.
+const FLAT: f64 = 0.2;
+/// What is less than this above the ground is left out, since everything touches the ground.
 const CLEARANCE: f32 = 0.35;
-const FLOOR_RANK: usize = 20;
 /// A fragment longer than this is no person who stands by a wall or a car, and is classified with all
 /// that it is joined to within `REACH` metres.
 const LONGEST_PERSON: f64 = 1.5;
@@ -59,7 +60,7 @@ pub(super) fn complete<'a>(
                 && foreground.binary_search(index).is_err()
         };
         let touching: Vec<u32> = near.iter().copied().filter(touches).collect();
-        if 2 * touching.len() < cluster.points.len() {
+        if 2 * touching.len() < cluster.points.len() && shape.size.z >= FLAT {
             continue;
         }
         let Completed { points, clusters } = completed.get_or_insert_with(|| Completed {
@@ -81,8 +82,7 @@ fn standing_near(scan: &Scan, shape: &Box3) -> Vec<u32> {
     let mut near = scan
         .indices_where(|point| ((point[0] - x).abs() <= reach) & ((point[1] - y).abs() <= reach));
     let height = |index: &u32| scan.points[*index as usize][2];
-    let mut heights: Vec<f32> = near.iter().map(height).chain([shape.bottom() as f32]).collect();
-    let floor = *heights.select_nth_unstable_by(near.len() / FLOOR_RANK, f32::total_cmp).1;
+    let floor = floor_among(near.iter().map(height)).unwrap_or_default();
     near.retain(|index| height(index) >= floor + CLEARANCE);
     near
 }

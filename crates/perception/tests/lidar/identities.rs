@@ -109,6 +109,20 @@ fn a_bus_cut_by_the_shadow_of_a_pole_is_one_track() {
 }
 
 #[test]
+fn a_car_that_drives_into_the_side_of_the_view_is_one_track_of_a_cars_width() {
+    let mount = Mount { height: 6.0, tilt: 0.25, ..Default::default() };
+    for (seed, speed) in (0..16).zip([5.0, 7.0, 9.0, 11.0].into_iter().cycle()) {
+        let end = 2.0 + 30.0 / speed;
+        let car = Actor::new(Kind::Car, [[2.0, 0.0, -2.0], [end, 30.0, -2.0]]);
+        let scene =
+            sim::LidarConfig { seed, sensor: Sensor::Hydra, mount, ..open_ground(vec![car]) };
+        let (_, output) = run(scene, LidarConfig::default(), 2.0 + 22.0 / speed).last().unwrap();
+        let [car] = output.tracks() else { panic!("{seed}: {:?}", output.tracks()) };
+        assert!(car.shape.size.y < 3.0 && (car.speed() - speed).abs() < 1.5, "{seed}: {car:?}");
+    }
+}
+
+#[test]
 fn a_walker_gets_their_id_back_after_five_seconds_behind_a_hoarding() {
     let mut scene =
         open_ground(vec![Actor::new(Kind::Adult, [[1.0, 12.0, -9.0], [15.0, 12.0, 9.0]])]);

@@ -1,5 +1,6 @@
 //! What the LiDAR pipeline promises, in simulated scenes.
 
+mod company;
 mod identities;
 mod quiet_scenes;
 mod site;

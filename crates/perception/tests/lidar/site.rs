@@ -119,6 +119,21 @@ fn a_covered_sensor_never_reads_as_an_empty_scene() {
 }
 
 #[test]
+fn a_half_covered_sensor_is_blocked_until_the_cover_is_gone() {
+    for sensor in sim::Sensor::ALL {
+        let cover = Mishap::Cover { from: 4.0, until: 12.0, share: 0.5 };
+        let events = events(sim::LidarConfig { sensor, ..street_with(cover, 99.0) }, 14.0);
+        let healths: Vec<_> = (events.iter().filter(|(time, _)| *time > 3.0))
+            .filter_map(|(time, kind)| match kind {
+                EventKind::Health { state } => Some((time.round(), *state)),
+                _ => None,
+            })
+            .collect();
+        assert_eq!(healths, [(7.0, Health::Blocked), (13.0, Health::Ready)], "{sensor:?}");
+    }
+}
+
+#[test]
 fn missing_frames_are_reported_and_a_late_one_is_refused() {
     let frames: Vec<Frame> =
         LidarSim::new(open_ground(Vec::new())).unwrap().take(21).map(|frame| frame.frame).collect();
