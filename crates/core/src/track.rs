@@ -55,6 +55,8 @@ pub struct Track<Shape = Box3> {
     pub score: f32,
     /// The index of the detection that fed it in this frame.
     pub detection: Option<usize>,
+    /// In the frame that confirms it, where its centre was first seen. It may have crossed a line since.
+    pub came_from: Option<Vector3<f64>>,
 }
 
 impl<Shape> Track<Shape> {
@@ -70,6 +72,7 @@ impl<Shape> Track<Shape> {
             class: Class::Unknown,
             score: 1.0,
             detection: None,
+            came_from: None,
         }
     }
 

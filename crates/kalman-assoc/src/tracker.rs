@@ -68,9 +68,10 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
         let matched = self.matches.iter().map(|index| Some(&detections[(*index)?]));
         self.model.update(&mut self.tracks.states, matched);
         self.start_tracks(time, detections);
+        let known = self.tracks.ids_given;
         self.weigh_evidence(time, detections, range);
         self.end_tracks(time);
-        Ok(self.report())
+        Ok(self.report(known))
     }
 
     /// Takes a frame on which the detector did not run, but in which known tracks were found again,
@@ -93,7 +94,7 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
         self.tracks.time = Some(time);
         self.matches.clear();
         self.matches.extend(found().map(|found| Some(found?.0)));
-        Ok(self.report())
+        Ok(self.report(self.tracks.ids_given))
     }
 
     /// Where every track, tentative ones too, is expected at `time`; oldest first.
@@ -169,14 +170,17 @@ impl<M: MotionModel, C: Cost<M>, A: Associator> MultiTracker<M, C, A> {
         Ok(appearance_len)
     }
 
-    fn report(&self) -> Vec<Track<M::Shape>> {
+    /// Ids above `known` were given in this frame.
+    fn report(&self, known: u64) -> Vec<Track<M::Shape>> {
         let SavedTracks { states, histories, .. } = &self.tracks;
         let mut reported = Vec::with_capacity(states.len());
         for ((state, history), &detection) in states.iter().zip(histories).zip(&self.matches) {
             if let Some(id) = history.id
                 && self.life.reports(history, self.hidden_for(history))
             {
-                reported.push(describe(id, self.model.estimate(state), history, detection));
+                let track = describe(id, self.model.estimate(state), history, detection);
+                reported
+                    .push(Track { came_from: (id.0 > known).then_some(history.origin), ..track });
             }
         }
         reported
@@ -200,6 +204,7 @@ pub(crate) fn describe<Shape>(
         class: history.class().clone(),
         score: history.score,
         detection,
+        came_from: None,
     }
 }
 

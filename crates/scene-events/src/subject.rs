@@ -1,6 +1,7 @@
 //! All that is remembered of one track.
 
-use perception_core::{Class, Departure, Timestamp, Track, TrackId, TrackState};
+use perception_core::nalgebra::Vector3;
+use perception_core::{Box3, Class, Departure, Timestamp, Track, TrackId, TrackState};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -47,8 +48,9 @@ impl Subject {
     /// A predicted place enters, leaves and crosses nothing: a hidden object may have stopped.
     pub fn observe(&mut self, track: &Track, site: &Site, ledger: &mut Ledger) {
         self.reported = ledger.now;
-        let is_placed = track.shape.center.iter().all(|value| value.abs() <= MAX_COORDINATE);
-        if track.state != TrackState::Seen || !is_placed {
+        let is_placed =
+            |place: &Vector3<f64>| place.iter().all(|value| value.abs() <= MAX_COORDINATE);
+        if track.state != TrackState::Seen || !is_placed(&track.shape.center) {
             return;
         }
         self.belief.observe(&track.class, ledger.now, site.settings.class_steady);
@@ -57,6 +59,12 @@ impl Subject {
             self.end_path(site);
         } else {
             self.visit_zones(track, site, ledger);
+            if let Some(center) =
+                track.came_from.filter(|place| self.path.is_none() && is_placed(place))
+                && !site.excludes(&Box3 { center, ..track.shape })
+            {
+                self.step_to(center.xy().into(), site, ledger.now);
+            }
             self.step_to(track.shape.center.xy().into(), site, ledger.now);
         }
     }

@@ -35,5 +35,7 @@ fn a_person_who_stops_stays_put() {
 fn with_a_minimum_travel_only_what_moves_is_confirmed() {
     let frames = run(&mut tracker(1.0), 0..30, |_, t| vec![point(0.0, 9.0), point(t, 0.0)]);
     assert!(frames[9].is_empty());
+    let origins: Vec<_> = frames.iter().flatten().filter_map(|track| track.came_from).collect();
+    assert_eq!(origins, [point(0.0, 0.0).shape.center]);
     assert_eq!((ids(&frames), frames[29][0].detection), (vec![1], Some(1)));
 }

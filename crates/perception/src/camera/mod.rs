@@ -43,7 +43,7 @@ pub use self::stereo::{StereoPair, StereoPipeline};
 #[cfg(feature = "io")]
 pub use self::stored::StoredSightings;
 
-/// The same track with another kind of shape.
+/// The same track with another kind of shape, in whose units it is not known where it came from.
 fn reshaped<Old, New>(track: &Track<Old>, shape: New) -> Track<New> {
     let Track {
         id,
@@ -66,5 +66,6 @@ fn reshaped<Old, New>(track: &Track<Old>, shape: New) -> Track<New> {
         class,
         score,
         detection,
+        came_from: None,
     }
 }

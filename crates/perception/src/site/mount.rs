@@ -41,6 +41,7 @@ impl Mount {
 pub(crate) fn carry(track: &mut Track, pose: &Pose) {
     let turn = pose.rotation.to_rotation_matrix();
     track.shape = track.shape.transformed(pose);
+    track.came_from = track.came_from.map(|place| pose.transform_point(&place.into()).coords);
     track.velocity = turn * track.velocity;
     for covariance in [&mut track.position_covariance, &mut track.velocity_covariance] {
         *covariance = turn * *covariance * turn.transpose();

@@ -30,6 +30,17 @@ fn a_car_whose_id_changes_on_the_line_is_counted_once() {
 }
 
 #[test]
+fn a_crossing_made_before_the_track_was_confirmed_is_counted() {
+    for (first, counts) in [(-0.4, &["1 pedestrian right"][..]), (0.1, &[]), (f64::NAN, &[])] {
+        let confirmed = Track { came_from: Some([first, 5.0, 0.9].into()), ..person(0.3) };
+        assert_eq!(
+            Run::new(&[GATE]).show(1, &[confirmed]).show(10, &[person(2.0)]).counts(),
+            counts
+        );
+    }
+}
+
+#[test]
 fn going_round_the_end_the_wrong_way_or_as_the_wrong_class_is_not_counted() {
     let mut run = Run::new(&[GATE, "direction = 'left'", "classes = ['car']"]);
     for (x, y) in [(2.0, 11.0), (-2.0, 11.0), (-2.0, 5.0), (2.0, 5.0)] {
