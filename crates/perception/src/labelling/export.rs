@@ -10,7 +10,8 @@ use super::labeller::{is_gone, points_of};
 /// Writes each track's clouds as `<class>/track-<id>/<frame>.pcd`, which training reads.
 ///
 /// When a track's label changes, its whole folder moves. Its distant, sparse views so get the label
-/// that it earned up close, and a wrong label is put right by moving one folder.
+/// that it earned up close, and a wrong label is put right by moving one folder. Frames in
+/// which it has lost its label are left out.
 #[derive(Debug)]
 pub struct ObjectExporter {
     root: PathBuf,
@@ -44,15 +45,16 @@ impl ObjectExporter {
     ) -> Result<()> {
         for track in tracks {
             let Some(points) = points_of(track, clusters) else { continue };
-            let class_folder = self.root.join(folder_name(&track.class));
-            let folder = class_folder.join(format!("track-{}", track.id));
-            if let Some((earlier, _)) =
-                self.folders.get(&track.id).filter(|(earlier, _)| *earlier != folder)
-            {
-                fs::create_dir_all(&class_folder).map_err(Error::io(&class_folder))?;
-                fs::rename(earlier, &folder).map_err(Error::io(earlier))?;
+            let folder =
+                self.root.join(folder_name(&track.class)).join(format!("track-{}", track.id));
+            let earlier = self.folders.get(&track.id).filter(|(earlier, _)| *earlier != folder);
+            if earlier.is_some() && track.class == Class::Unknown {
+                continue;
             }
             fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+            if let Some((earlier, _)) = earlier {
+                move_files(earlier, &folder).map_err(Error::io(earlier))?;
+            }
             let file = folder.join(format!("{frame:06}.pcd"));
             self.folders.insert(track.id, (folder, scan.time));
             scan.select(points, &mut self.object);
@@ -61,6 +63,14 @@ impl ObjectExporter {
         self.folders.retain(|_, (_, written)| !is_gone(*written, scan.time));
         Ok(())
     }
+}
+
+/// File by file, since a track that was long hidden may have left some in `to` before.
+fn move_files(from: &Path, to: &Path) -> std::io::Result<()> {
+    for entry in from.read_dir()?.collect::<std::io::Result<Vec<_>>>()? {
+        fs::rename(entry.path(), to.join(entry.file_name()))?;
+    }
+    fs::remove_dir(from)
 }
 
 /// A class's name can come from a weights file, and must not lead out of the export's folder.

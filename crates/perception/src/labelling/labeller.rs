@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::opinion::Opinion;
 use super::{LabellingConfig, Rule};
 
-/// Whether a track last `reported` then is gone for good. Trackers keep hidden tracks for a few
-/// seconds without reporting them; this is well past that.
+/// Whether a track last `reported` then is gone for good. By default, a hidden object can get its
+/// id back for 45 s.
 pub(super) fn is_gone(reported: Timestamp, now: Timestamp) -> bool {
-    now.seconds_since(reported).abs() > 30.0
+    now.seconds_since(reported).abs() > 60.0
 }
 
 /// The indices of the points that fed `track` in this frame.

@@ -141,7 +141,7 @@ fn memory_stays_flat_as_tracks_come_and_go() {
         stage.show(10, 0, 100).unwrap();
     }
     let state = serde_json::to_value(&stage.labeller.state).unwrap();
-    assert!(state["opinions"].as_object().unwrap().len() <= 31);
+    assert!(state["opinions"].as_object().unwrap().len() <= 61);
 }
 
 #[test]
@@ -168,6 +168,18 @@ fn an_export_files_whole_tracks_under_their_last_label_and_reads_back_as_trainin
             .to_string()
             .contains("already holds files")
     );
+}
+
+#[test]
+fn an_export_keeps_a_tracks_files_together_when_its_label_lapses_or_it_is_long_hidden() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut stage = Stage::new(Rule::Vote);
+    stage.exporter = Some(ObjectExporter::create(folder.path()).unwrap());
+    let files = || folder.path().join("pedestrian/track-1").read_dir().unwrap().count();
+    stage.show(10, 0, 30).unwrap();
+    assert_eq!((stage.show(5, 1, 30).unwrap(), files()), (Class::Unknown, 12));
+    stage.show(700, 0, 0).unwrap();
+    assert_eq!((stage.show(10, 0, 30).unwrap(), files()), (Class::Pedestrian, 22));
 }
 
 #[test]
