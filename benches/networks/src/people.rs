@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use perception::io::camera::write_rgb;
-use perception::metrics::{RankingScores, Sighting};
+use perception::metrics::{Portrait, RankingScores};
 use perception::reid::cosine;
 use perception::sim::{Actor, Kind, Mount, StereoConfig, StereoSim, WorldConfig};
 use perception::{Detection, Embedder, ImageSize, RgbImage};
@@ -22,7 +22,7 @@ const RANGE: f64 = 6.0;
 const SHOTS: usize = 2;
 
 /// A crop, who it shows, and which camera took it.
-pub type Crop = (RgbImage, Sighting);
+pub type Crop = (RgbImage, Portrait);
 
 /// Eight crops of each of `count` people, whose builds and clothes come from `seed`.
 pub fn render(seed: u64, count: usize) -> Result<Vec<Crop>> {
@@ -65,7 +65,7 @@ pub fn render(seed: u64, count: usize) -> Result<Vec<Crop>> {
             });
             crops.push((
                 image,
-                Sighting { identity: (shot / SHOTS + 1) as u64, camera: Some(camera) },
+                Portrait { identity: (shot / SHOTS + 1) as u64, camera: Some(camera) },
             ));
         }
     }
@@ -75,7 +75,7 @@ pub fn render(seed: u64, count: usize) -> Result<Vec<Crop>> {
 /// Writes `crops` into `folder`, named as in Market-1501.
 pub fn write(crops: &[Crop], folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)?;
-    for (index, (image, Sighting { identity, camera })) in crops.iter().enumerate() {
+    for (index, (image, Portrait { identity, camera })) in crops.iter().enumerate() {
         let name = format!("{identity:04}_c{}_{index:06}.png", camera.unwrap_or(0));
         write_rgb(folder.join(name), image.view())?;
     }

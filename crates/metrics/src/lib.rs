@@ -21,7 +21,7 @@ pub use counts::Counts;
 pub use error::{MetricError, Side};
 pub use pixel_error::{PixelError, Tolerance};
 pub use precision_recall::{CurvePoint, PrecisionRecall};
-pub use ranking::{RankingScores, Sighting};
+pub use ranking::{Portrait, RankingScores};
 pub use rules::{FrameRows, by_frame, kitti, mot};
 pub use similarity::{GroundDistance, Iou, MAX_PAIRS, Similarity};
 pub use tracking::{Clear, Hota, HotaLevel, Match, Sequence, Summary, Switch, TrackingScores};

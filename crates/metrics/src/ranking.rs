@@ -6,14 +6,14 @@ use crate::ratio::{mean, ratio, share};
 
 /// Who is in a picture, and which camera took it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sighting {
+pub struct Portrait {
     /// The person or object.
     pub identity: u64,
     /// With cameras, a query's own identity seen by its own camera is left out of the gallery as too easy.
     pub camera: Option<u32>,
 }
 
-impl From<u64> for Sighting {
+impl From<u64> for Portrait {
     fn from(identity: u64) -> Self {
         Self { identity, camera: None }
     }
@@ -33,14 +33,14 @@ impl RankingScores {
     /// answers come first, so an embedding that says nothing cannot score by the gallery's order.
     pub fn push(
         &mut self,
-        query: Sighting,
-        gallery: &[Sighting],
+        query: Portrait,
+        gallery: &[Portrait],
         distances: &[f32],
     ) -> Result<(), MetricError> {
         check_lengths(gallery.len(), distances.len())?;
         check_finite("a distance", distances.iter().map(|&distance| distance.into()))?;
         let items = || gallery.iter().zip(distances.iter().copied());
-        let is_right = |item: &Sighting| {
+        let is_right = |item: &Portrait| {
             item.identity == query.identity
                 && (query.camera.is_none() || item.camera != query.camera)
         };

@@ -19,12 +19,12 @@ const MAX_BOXES: usize = 1000;
 
 /// An image, compressed for a replay.
 #[derive(Clone, Debug)]
-pub struct Snapshot {
+pub struct Thumbnail {
     size: ImageSize,
     jpeg: Vec<u8>,
 }
 
-impl Snapshot {
+impl Thumbnail {
     /// Compresses `image`.
     pub fn new(image: ImageView<[u8; 3]>) -> Self {
         let step = image.width().max(image.height()).div_ceil(MAX_SIDE).max(1);
@@ -43,7 +43,7 @@ impl Snapshot {
 #[derive(Clone, Debug)]
 struct Picture {
     seconds: f64,
-    snapshot: Snapshot,
+    thumbnail: Thumbnail,
     camera: Camera,
     boxes: Vec<Value>,
 }
@@ -56,10 +56,10 @@ pub(crate) struct Film {
 impl Replay {
     /// Adds the camera's view of the frame that was last [pushed](Self::push), with each track's box
     /// in it. `camera` takes the tracks' coordinates, and draws their foot tracks. In a long recording
-    /// only some pictures are kept, and `snapshot` is called only for those.
+    /// only some pictures are kept, and `thumbnail` is called only for those.
     pub fn push_picture<'a>(
         &mut self,
-        snapshot: impl FnOnce() -> Snapshot,
+        thumbnail: impl FnOnce() -> Thumbnail,
         camera: Camera,
         boxes: impl IntoIterator<Item = (&'a Track, ImageBox)>,
     ) {
@@ -72,14 +72,14 @@ impl Replay {
         let (seconds, pictures) = (self.seconds, &mut self.film.pictures);
         pictures.offer(|| Picture {
             seconds,
-            snapshot: snapshot(),
+            thumbnail: thumbnail(),
             camera,
             boxes: boxes.collect(),
         });
         let bytes = pictures
             .items
             .iter()
-            .map(|picture| picture.snapshot.jpeg.len() + 200 * (picture.boxes.len() + 1));
+            .map(|picture| picture.thumbnail.jpeg.len() + 200 * (picture.boxes.len() + 1));
         if bytes.sum::<usize>() > MAX_BYTES {
             pictures.halve();
         }
@@ -88,12 +88,12 @@ impl Replay {
     /// The pictures as `film.js` reads them, with cameras that take positions from the anchor.
     pub(crate) fn pictures(&self) -> Vec<Value> {
         let anchor = Translation3::from(self.anchor.unwrap_or_default()).to_homogeneous();
-        let picture = |Picture { seconds, snapshot, camera, boxes }: &Picture| {
+        let picture = |Picture { seconds, thumbnail, camera, boxes }: &Picture| {
             let projection = (camera.projection * anchor).transpose();
             json!({
                 "seconds": seconds,
-                "size": [snapshot.size.width, snapshot.size.height],
-                "jpeg": BASE64_STANDARD.encode(&snapshot.jpeg),
+                "size": [thumbnail.size.width, thumbnail.size.height],
+                "jpeg": BASE64_STANDARD.encode(&thumbnail.jpeg),
                 "projection": projection.as_slice(),
                 "boxes": boxes,
             })

@@ -14,6 +14,6 @@ mod thinned;
 mod timeline;
 mod trails;
 
-pub use film::Snapshot;
+pub use film::Thumbnail;
 pub use palette::class_colour;
 pub use replay::{Moment, Replay};

@@ -5,7 +5,7 @@ use perception_core::{
     Box3, Class, Image, ImageSize, Origin, Point, Scan, StereoCalibration, Timestamp, Track,
     TrackId,
 };
-use perception_viz::{Moment, Replay, Snapshot};
+use perception_viz::{Moment, Replay, Thumbnail};
 use serde_json::Value;
 
 struct Page {
@@ -62,11 +62,11 @@ fn a_long_film_is_thinned_evenly_and_an_empty_picture_does_no_harm() {
     let speckled = Image::from_fn(size, |x, y| [((x * x * 31 + y * y * 17) % 251) as u8; 3]);
     let camera = StereoCalibration::ideal(size, 700.0, 0.5).left_camera();
     let empty = Image::filled(ImageSize::new(0, 5), [0; 3]);
-    let snapshots = [empty, speckled].map(|image| Snapshot::new(image.view()));
+    let thumbnails = [empty, speckled].map(|image| Thumbnail::new(image.view()));
     let mut replay = Replay::new("film");
     for frame in 0..3000 {
         replay.push(&Moment::new(&scan(&[], frame), &[]));
-        replay.push_picture(|| snapshots[usize::from(frame > 0)].clone(), camera, []);
+        replay.push_picture(|| thumbnails[usize::from(frame > 0)].clone(), camera, []);
     }
     let page = Page::of(&replay);
     assert!((8_000_000..16_500_000).contains(&page.html.len()), "{}", page.html.len());

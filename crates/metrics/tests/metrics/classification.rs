@@ -1,5 +1,5 @@
 use approx::assert_abs_diff_eq;
-use perception_metrics::{AssociationScores, ConfusionMatrix, RankingScores, Sighting};
+use perception_metrics::{AssociationScores, ConfusionMatrix, Portrait, RankingScores};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -51,7 +51,7 @@ fn association_counts_a_missing_detection_as_a_class_and_a_shared_one_as_not_one
 
 #[test]
 fn a_query_does_not_find_itself_through_its_own_camera() {
-    let seen = |identity, camera| Sighting { identity, camera: Some(camera) };
+    let seen = |identity, camera| Portrait { identity, camera: Some(camera) };
     let gallery = [seen(1, 0), seen(2, 0), seen(1, 1)];
     let mut scores = RankingScores::default();
     scores.push(seen(1, 0), &gallery, &[0.0, 0.1, 0.2]).unwrap();
@@ -67,7 +67,7 @@ proptest! {
     fn ranking_equals_sorting_the_gallery(mut items in prop::collection::vec((0..8_u8, 0..3_u64), 0..30)) {
         items.push((4, 0));
         let (distances, gallery): (Vec<_>, Vec<_>) =
-            items.iter().map(|&(distance, identity)| (f32::from(distance), Sighting::from(identity))).unzip();
+            items.iter().map(|&(distance, identity)| (f32::from(distance), Portrait::from(identity))).unzip();
         let mut scores = RankingScores::default();
         scores.push(0.into(), &gallery, &distances).unwrap();
 

@@ -7,7 +7,7 @@ use perception::camera::{RenderedScore, RenderedTruth, StereoOutput, StereoPipel
 use perception::io::kitti;
 use perception::metrics::Summary;
 use perception::stereo_geom::StereoCloud;
-use perception::viz::{Moment, Snapshot};
+use perception::viz::{Moment, Thumbnail};
 use perception::{Camera, ImageBox, Origin, Point, Scan};
 use serde_json::json;
 
@@ -36,7 +36,7 @@ pub struct Results {
     kitti: kitti::Writer,
     score: Option<RenderedScore>,
     /// Offline, the frames wait here for their repaired tracks.
-    waiting: Option<Vec<(Scene, Snapshot)>>,
+    waiting: Option<Vec<(Scene, Thumbnail)>>,
 }
 
 impl Results {
@@ -79,10 +79,10 @@ impl Results {
             .collect();
         let (camera, bounds) = (rig.left().placed(pose), image.size().bounds());
         let scene = Scene { index: index as u64, camera, bounds, points, truth };
-        let snapshot = || Snapshot::new(image.view());
+        let thumbnail = || Thumbnail::new(image.view());
         match &mut self.waiting {
-            Some(waiting) => waiting.push((scene, snapshot())),
-            None => self.write(&scene, snapshot, output)?,
+            Some(waiting) => waiting.push((scene, thumbnail())),
+            None => self.write(&scene, thumbnail, output)?,
         }
         Ok(())
     }
@@ -105,8 +105,8 @@ impl Results {
     /// Writes the frames that waited for hindsight, and the events that end the run.
     fn write_rest(&mut self, pipeline: &mut StereoPipeline) -> Result<()> {
         let waiting = self.waiting.take().unwrap_or_default();
-        for ((scene, snapshot), output) in waiting.into_iter().zip(pipeline.finish()?) {
-            self.write(&scene, || snapshot, &output)?;
+        for ((scene, thumbnail), output) in waiting.into_iter().zip(pipeline.finish()?) {
+            self.write(&scene, || thumbnail, &output)?;
         }
         self.outputs.write_events(&pipeline.reset())
     }
@@ -114,7 +114,7 @@ impl Results {
     fn write(
         &mut self,
         scene: &Scene,
-        snapshot: impl FnOnce() -> Snapshot,
+        thumbnail: impl FnOnce() -> Thumbnail,
         output: &StereoOutput,
     ) -> Result<()> {
         let tracks = output.tracks();
@@ -142,7 +142,7 @@ impl Results {
         self.outputs
             .replay
             .push(&moment.with_origin(Origin::Sensor(output.pose().translation.vector)));
-        self.outputs.replay.push_picture(snapshot, scene.camera, boxes);
+        self.outputs.replay.push_picture(thumbnail, scene.camera, boxes);
         if let Some(truth) = &scene.truth {
             self.score.get_or_insert_default().push(truth, tracks)?;
         }
