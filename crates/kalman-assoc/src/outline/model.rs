@@ -1,7 +1,7 @@
 //! The motion model over [`OutlineState`]s.
 
 use nalgebra::{Matrix2, Matrix3, Vector2};
-use perception_core::road_user::BUS;
+use perception_core::road_user::{BUS, DRIVING_SPEED};
 use perception_core::{Box3, Detection};
 
 use super::reunion::WAITING;
@@ -13,6 +13,9 @@ use crate::{Estimate, Expectation, Fit, Grid, MotionModel, Window};
 
 /// Seconds unseen after which an object is hidden rather than missed.
 const LOST_FROM_VIEW: f64 = 0.7;
+/// A vehicle that drove out of sight is not found again in something shorter than this, in metres: past a
+/// bend that it took unseen, that is somebody on the pavement.
+const SCRAP: f64 = 0.8;
 /// An unfed track within this many metres of a fed one's box is a second track of that object, if
 /// their velocities differ by less than this many m/s plus this share of the speed.
 const OVERHANG: f64 = 0.05;
@@ -145,6 +148,12 @@ impl Expectation for OutlineModel {
     fn fit(&self, state: &OutlineState, Detection { shape, .. }: &Detection) -> Option<Fit> {
         let height_gap = (shape.bottom() - state.top).max(state.bottom - shape.top());
         if height_gap > 0.5 + 0.03 * shape.center.xy().norm() {
+            return None;
+        }
+        let is_hidden_car = state.is_vehicle
+            && state.unseen > LOST_FROM_VIEW
+            && state.center.velocity().norm() > DRIVING_SPEED;
+        if is_hidden_car && shape.size.xy().max() < SCRAP {
             return None;
         }
         let Reading { position, noise, seen, jump, .. } = state.read(shape);

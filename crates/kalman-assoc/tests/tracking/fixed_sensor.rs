@@ -1,5 +1,5 @@
 use approx::assert_abs_diff_eq;
-use kalman_assoc::{BoxSettings, BoxTracker};
+use kalman_assoc::{BoxSettings, BoxTracker, OutlineTracker, Tracker};
 
 use crate::{at, car, ids, noise, point, run};
 
@@ -38,4 +38,18 @@ fn with_a_minimum_travel_only_what_moves_is_confirmed() {
     let origins: Vec<_> = frames.iter().flatten().filter_map(|track| track.came_from).collect();
     assert_eq!(origins, [point(0.0, 0.0).shape.center]);
     assert_eq!((ids(&frames), frames[29][0].detection), (vec![1], Some(1)));
+}
+
+#[test]
+fn a_car_that_drove_out_of_sight_is_found_again_in_a_car_but_not_in_a_walker() {
+    for (length, is_found) in [(4.0, true), (0.5, false)] {
+        let mut tracker = OutlineTracker::new(Default::default()).unwrap();
+        for time in (0..20).map(|frame| f64::from(frame) / 10.0) {
+            tracker.update(at(time), &[car(10.0 * time, 20.0, 0.0)]).unwrap();
+        }
+        let mut later = car(30.0, 20.0, 0.0);
+        (later.shape.size.x, later.shape.size.y) = (length, f64::min(length, 1.8));
+        let tracks = tracker.update(at(3.0), &[later]).unwrap();
+        assert_eq!(tracks.iter().any(|track| track.detection.is_some()), is_found);
+    }
 }
