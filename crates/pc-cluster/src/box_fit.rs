@@ -34,6 +34,11 @@ pub fn fit_box(points: &(impl AsPoints + ?Sized)) -> Option<Box3> {
     Some(fitted)
 }
 
+/// [`fit_box`] for the `members` of a cluster.
+pub(crate) fn fit_members(points: &[Point], members: &[u32]) -> Option<Box3> {
+    fit_box(&members.iter().map(|&index| points[index as usize]).collect::<Vec<_>>())
+}
+
 /// The best of `STEPS` headings. All are scored at once, which lets the compiler use vector lanes.
 fn best_heading(samples: &[[f32; 2]], first: f32, step: f32) -> f32 {
     let headings: [f32; STEPS] = std::array::from_fn(|i| first + step * i as f32);

@@ -4,10 +4,11 @@ use perception_core::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::Labels;
+use crate::box_fit::fit_members;
 use crate::disjoint_sets::DisjointSets;
 use crate::grid::{Grid, Reach};
 use crate::proximity::{Bounds, any_pair_within, squared_distance};
-use crate::{Labels, fit_box};
 
 /// Settings of [`Dbscan`]. The defaults are those of Bernståhle and Lind (2022, section 4.3.2).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -204,9 +205,7 @@ impl Clusterer for Dbscan {
     fn cluster(&mut self, scan: &Scan, _: &[Prediction]) -> Result<Vec<Cluster>, StageError> {
         let members = self.label(scan.points)?.members();
         let clusters = members.into_iter().filter_map(|points| {
-            let positions: Vec<_> =
-                points.iter().map(|&index| scan.points[index as usize]).collect();
-            Some(Cluster { detection: Detection::new(fit_box(&positions)?), points })
+            Some(Cluster { detection: Detection::new(fit_members(scan.points, &points)?), points })
         });
         Ok(clusters.collect())
     }

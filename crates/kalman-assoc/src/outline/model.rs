@@ -119,6 +119,9 @@ impl MotionModel for OutlineModel {
 fn mark_duplicates(states: &mut [OutlineState]) {
     let settled = (0..states.len()).filter(|&track| states[track].hits > EMERGING_HITS);
     let (fed, unfed): (Vec<_>, Vec<_>) = settled.partition(|&track| states[track].unseen == 0.0);
+    if unfed.is_empty() {
+        return;
+    }
     let mut grid = Grid::default();
     grid.fill(unfed.iter().map(|&track| states[track].center.position()), BUS[1]);
     for track in fed {

@@ -94,9 +94,16 @@ impl Reunion {
             *trace = Trace { id: trace.id, seen: time, position, course, length, is_waiting };
             newcomers.extend(trace.id.is_none().then_some(track));
         }
-        let is_hidden = |trace: &Trace| trace.seen < time && trace.id.is_some();
+        if !newcomers.is_empty() {
+            self.name(time, &newcomers);
+        }
+        tracks.retain_mut(|track| self.reported(track.id).map(|id| track.id = id).is_some());
+    }
+
+    /// Gives each of `newcomers` the id of the hidden object that it fits best, or else a new one.
+    fn name(&mut self, time: Timestamp, newcomers: &[&Track]) {
         let mut hidden: Vec<_> =
-            self.traces.values_mut().filter(|trace| is_hidden(trace)).collect();
+            self.traces.values_mut().filter(|trace| trace.seen < time).collect();
         let mut names = Vec::new();
         for track in newcomers {
             let unclaimed = hidden.iter_mut().filter(|trace| trace.id.is_some());
@@ -112,7 +119,6 @@ impl Reunion {
         for (inner, id) in names {
             self.traces.entry(inner).and_modify(|trace| trace.id = Some(id));
         }
-        tracks.retain_mut(|track| self.reported(track.id).map(|id| track.id = id).is_some());
     }
 
     /// Forgets every object. Ids go on from where they were.

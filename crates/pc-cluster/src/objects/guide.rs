@@ -245,10 +245,11 @@ impl Guide {
         let union =
             crate::box_fit::enclose(corners.map(|corner| corner.cast().into()), self.heading())?;
         let keeps_pace = (part.velocity - self.velocity).norm() < 1.0 + 0.25 * self.velocity.norm();
+        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
         let is_one = if self.is_vehicle() {
-            self.is_vehicle_with(part, &union, keeps_pace)
+            self.is_vehicle_with(part, &union, gap, keeps_pace)
         } else {
-            keeps_pace && (offset.norm() < SHOULDER || self.is_one_body_with(part, &union))
+            keeps_pace && (offset.norm() < SHOULDER || self.is_one_body_with(part, &union, gap))
         };
         let is_sure = part.confirmed || keeps_pace;
         is_one.then(|| Self {
@@ -257,11 +258,11 @@ impl Guide {
         })
     }
 
-    /// Whether `part`, with which this vehicle fills `union`, is a part of it.
-    fn is_vehicle_with(&self, part: &Self, union: &Box3, keeps_pace: bool) -> bool {
+    /// Whether `part`, with which this vehicle fills `union` but for a `gap`, is a part of it.
+    fn is_vehicle_with(&self, part: &Self, union: &Box3, gap: f64, keeps_pace: bool) -> bool {
         let beyond = self.beyond_sides(part.center).map(f64::from);
         let is_within = |room: [f64; 2]| beyond[0] < room[0] && beyond[1] < room[1];
-        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+
         let fits = union.size.y <= CAR[1].max(self.shape.size.y + 0.3).min(BUS[1])
             && (union.size.x <= CAR[0]
                 || union.size.x <= self.largest().x && gap < HEADWAY * self.velocity.norm());
@@ -273,15 +274,15 @@ impl Guide {
             || fits && !part.is_proven() && !part.is_person()
     }
 
-    /// Whether this and `part`, which fill `union`, are the ends of one animal or of one bicycle.
-    fn is_one_body_with(&self, part: &Self, union: &Box3) -> bool {
+    /// Whether this and `part`, which fill `union` but for a `gap`, are the ends of one animal or of one bicycle.
+    fn is_one_body_with(&self, part: &Self, union: &Box3, gap: f64) -> bool {
         let are_animals = self.label == Label::Animal && part.label == Label::Animal;
         let are_two = self.is_person() && part.is_person()
             || self.is_walker()
                 && part.is_walker()
                 && part.travelled > OWN_WAY
                 && union.size.x > if are_animals { LONGEST_DOG } else { LONGEST_PERSON };
-        let gap = union.size.x - self.shape.size.x - part.shape.size.x;
+
         let is_in_line = union.size.y <= BODY_WIDTH && gap < SHOULDER / 2.0 && !are_two;
         let is_rider = self.is_driving() && union.size.y <= RIDER[1];
         union.size.x <= RIDER[0] && (is_rider || is_in_line)

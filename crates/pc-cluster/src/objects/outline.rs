@@ -6,8 +6,7 @@ use perception_core::nalgebra::Vector2;
 use perception_core::{Box3, Point};
 
 use super::guide::Guide;
-use crate::box_fit::enclose;
-use crate::fit_box;
+use crate::box_fit::{enclose, fit_members};
 
 /// A side at least this long, in metres, shows which way its object is turned.
 const TELLING_SIDE: f64 = 1.3;
@@ -18,7 +17,7 @@ const CLEARLY_TIGHTER: f64 = 0.7;
 
 /// The box around some points, turned as their sides show or else as `guide` is.
 pub(super) fn outline(points: &[Point], members: &[u32], guide: Option<&Guide>) -> Option<Box3> {
-    let fitted = || fit_box(&positions(points, members).collect::<Vec<_>>());
+    let fitted = || fit_members(points, members);
     let Some(heading) = guide.map(Guide::heading) else { return fitted() };
     let expected = enclose(positions(points, members), heading)?;
     if expected.size.xy().max() < TELLING_SIDE {

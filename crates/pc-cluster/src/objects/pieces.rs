@@ -6,8 +6,7 @@ use perception_core::{Box3, Point};
 use super::guide::Guide;
 use super::outline::positions;
 use super::score::is_spray;
-use crate::box_fit::enclose;
-use crate::fit_box;
+use crate::box_fit::{enclose, fit_members};
 
 /// A group shorter than this, in metres, belongs to a walker who is expected there rather than to a vehicle that is out of sight.
 const WALKER_LENGTH: f64 = 1.5;
@@ -99,7 +98,7 @@ fn claims_on(points: &[Point], members: &[u32], extent: &Box3, guides: &[Guide])
 fn fits_one_car(points: &[Point], members: &[u32], heading: f64) -> bool {
     let fits = |shape: Box3| shape.size.xy() < LARGE_CAR.into();
     enclose(positions(points, members), heading).is_some_and(fits)
-        || fit_box(&positions(points, members).collect::<Vec<_>>()).is_some_and(fits)
+        || fit_members(points, members).is_some_and(fits)
 }
 
 /// Joins the pieces of each guide to its largest. Those that would make a person too large stay apart.

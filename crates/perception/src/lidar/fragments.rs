@@ -54,13 +54,17 @@ pub(super) fn complete<'a>(
             continue;
         };
         let shape = &cluster.detection.shape;
-        let (near, distance) = (standing_near(scan, shape), shape.distance_to());
+        let (is_flat, is_long) =
+            (shape.size.z < FLAT, track.shape.size.xy().max() > LONGEST_PERSON);
+        // A short arc stays unlabelled whatever lies around it.
+        let near = if is_flat && !is_long { Vec::new() } else { standing_near(scan, shape) };
+        let distance = shape.distance_to();
         let touches = |index: &u32| {
             distance(Vector3::from(scan.points[*index as usize]).cast()) <= TOUCHING
                 && foreground.binary_search(index).is_err()
         };
         let touching: Vec<u32> = near.iter().copied().filter(touches).collect();
-        if 2 * touching.len() < cluster.points.len() && shape.size.z >= FLAT {
+        if 2 * touching.len() < cluster.points.len() && !is_flat {
             continue;
         }
         let Completed { points, clusters } = completed.get_or_insert_with(|| Completed {
@@ -68,7 +72,7 @@ pub(super) fn complete<'a>(
             clusters: clusters.to_vec(),
         });
         let first = points.len() as u32;
-        if track.shape.size.xy().max() > LONGEST_PERSON {
+        if is_long {
             points.extend(joined_to(scan, &near, &touching).unwrap_or_default());
         }
         clusters[index].points = (first..points.len() as u32).collect();
